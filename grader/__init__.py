@@ -1,0 +1,1 @@
+"""Replay Lab: graded coding exercises. Authors import `grader.testing`; the rest is private."""

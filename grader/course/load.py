@@ -1,0 +1,71 @@
+"""A whole course: course.toml and every problem, in teaching order."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from grader.course.files import CourseError, Table, nearest, read_table
+from grader.course.problem import Problem, load_problem
+
+
+class Track(Table):
+    id: str
+    title: str
+    summary: str = ""
+
+
+class CourseSettings(Table):
+    """course.toml."""
+
+    format: Literal[1] = 1
+    title: str = "Untitled course"
+    summary: str = ""
+    show_solutions: bool = False
+    tracks: list[Track] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    settings: CourseSettings
+    problems: dict[str, Problem]
+    broken: dict[str, CourseError]
+    """The problems that did not load. Empty unless the course was loaded with `strict=False`."""
+
+    def problem(self, slug: str) -> Problem:
+        if slug in self.broken:
+            raise self.broken[slug]
+        if slug not in self.problems:
+            advice = f"; the nearest is '{nearest(slug, list(self.problems))}'" if self.problems else ""
+            raise CourseError(f"This course has no problem '{slug}'{advice}")
+        return self.problems[slug]
+
+
+def builtin_root() -> Path:
+    """The built-in course: inside the package in a wheel, around it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "builtin" if (package / "builtin").is_dir() else package.parent
+
+
+def load_course(root: Path | None = None, *, strict: bool = True) -> Course:
+    """Read a course. A broken problem raises, or with `strict=False` is set aside in `broken`."""
+    root = (root or builtin_root()).resolve()
+    if not (root / "course.toml").is_file():
+        raise CourseError(f"{root} is not a course: it has no course.toml")
+    settings = read_table(root / "course.toml", CourseSettings)
+    tracks = [track.id for track in settings.tracks]
+    problems, broken = [], {}
+    for folder in sorted(filter(Path.is_dir, root.glob("problems/[!._]*"))):
+        try:
+            problem = load_problem(root, folder.name)
+            if problem.track not in (None, *tracks):
+                raise CourseError(f"{folder / 'problem.toml'}: course.toml has no track '{problem.track}'")
+            problems.append(problem)
+        except CourseError as error:
+            broken[folder.name] = error
+    if strict and broken:
+        raise CourseError(*(finding for error in broken.values() for finding in error.findings))
+    problems.sort(key=lambda problem: ([*tracks, None].index(problem.track), problem.order))
+    return Course(root, settings, {problem.slug: problem for problem in problems}, broken)

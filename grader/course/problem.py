@@ -1,0 +1,123 @@
+"""One problem: its two folders, read into memory."""
+
+import ast
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from grader.course.files import CourseError, Table, read_table, read_text
+
+SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
+TEST_FILES = ("test_hidden.py", "test_secret.py")
+Difficulty = Literal["easy", "medium", "hard"]
+
+
+class Limits(Table):
+    cpu_seconds: float = Field(default=2, gt=0, le=60)
+    memory_mib: int = Field(default=512, ge=32, le=8192)
+
+
+class ProblemSettings(Table):
+    """problem.toml. The file and each of its keys are optional."""
+
+    title: str | None = None
+    difficulty: Difficulty = "medium"
+    track: str | None = None
+    order: float = 1000
+    hints: list[str] = Field(default_factory=list)
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known wrong solution. Its docstring is the advice, which is empty if it has none."""
+
+    name: str
+    source: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Problem:
+    slug: str
+    folder: Path
+    reference_folder: Path
+    title: str
+    difficulty: Difficulty
+    track: str | None
+    order: float
+    hints: list[str]
+    limits: Limits
+    statement: str
+    """Markdown, less the opening `# Title` line."""
+    starter: str
+    tests: dict[str, str]
+    """Source by file name."""
+    reference: str
+    explanation: str
+    accepted: dict[str, str]
+    """Source by file name, less `.py`."""
+    mistakes: list[Mistake]
+
+    @cached_property
+    def version(self) -> str:
+        """Hashes what decides a mark: the tests, the reference and the limits."""
+        limits = [float(self.limits.cpu_seconds), self.limits.memory_mib]
+        content = json.dumps([self.tests, self.reference, limits], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def load_problem(root: Path, slug: str) -> Problem:
+    folder, reference = root / "problems" / slug, root / "reference" / slug
+    if not SLUG.fullmatch(slug):
+        raise CourseError(f"{folder}: name a problem with lower-case letters, digits and hyphens")
+    required = [folder / "statement.md", folder / "starter.py", reference / "solution.py"]
+    findings = [f"{path}: this file is missing" for path in required if not path.exists()]
+    tests = {name: read_text(folder / name) for name in TEST_FILES if (folder / name).exists()}
+    if not tests:
+        findings.append(f"{folder / TEST_FILES[0]}: this file is missing; a problem needs a test file")
+    settings = ProblemSettings()
+    if (folder / "problem.toml").exists():
+        try:
+            settings = read_table(folder / "problem.toml", ProblemSettings)
+        except CourseError as error:
+            findings += error.findings
+    if findings:
+        raise CourseError(*findings)
+
+    statement, starter, solution = map(read_text, required)
+    heading = re.match(r"\s*# +(.+)\n*", statement)
+    explanation = reference / "explanation.md"
+    return Problem(
+        slug=slug,
+        folder=folder,
+        reference_folder=reference,
+        title=settings.title or (heading[1].strip() if heading else slug),
+        difficulty=settings.difficulty,
+        track=settings.track,
+        order=settings.order,
+        hints=settings.hints,
+        limits=settings.limits,
+        statement=statement[heading.end() :] if heading else statement,
+        starter=starter,
+        tests=tests,
+        reference=solution,
+        explanation=read_text(explanation) if explanation.exists() else "",
+        accepted={path.stem: read_text(path) for path in sorted(reference.glob("accepted/[!.]*.py"))},
+        mistakes=[_load_mistake(path) for path in sorted(reference.glob("mistakes/[!.]*.py"))],
+    )
+
+
+def _load_mistake(path: Path) -> Mistake:
+    source = read_text(path)
+    try:
+        advice = ast.get_docstring(ast.parse(source)) or ""
+    except SyntaxError as error:
+        raise CourseError(f"{path}:{error.lineno}: {error.msg}") from None
+    return Mistake(path.stem, source, " ".join(advice.split()))

@@ -1,0 +1,1 @@
+"""Where student code runs: the Linux sandbox, and Pyodide."""
