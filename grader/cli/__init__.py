@@ -1,11 +1,12 @@
 """The `grader` command. Command modules import their machinery late, so that start-up stays quick."""
 
+import importlib
+import pkgutil
 import sys
 import traceback
 
 import typer
 
-from grader.cli import listing
 from grader.cli.common import EXIT_FAULT, EXIT_USAGE, errors
 from grader.course import CourseError
 
@@ -15,7 +16,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-listing.register(app)
+
+
+@app.callback()
+def _group() -> None:
+    """Keeps `grader` a group of commands, however few are registered."""
+
+
+for _module in pkgutil.iter_modules(__path__):
+    if register := getattr(importlib.import_module(f"{__name__}.{_module.name}"), "register", None):
+        register(app)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""Makes plain `pytest problems/<slug>` work."""
