@@ -1,0 +1,101 @@
+"""Reads a course's labs."""
+
+import ast
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from grader.course import Course, CourseError
+from grader.course.files import read_table, read_text
+from grader.course.problem import SLUG
+from grader.labs.settings import LabSettings
+
+SHARED = "shared"
+TAKEN_MODULE_NAMES = {*sys.stdlib_module_names, "grader", "numpy"}
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str
+    folder: Path
+    settings: LabSettings
+    description: str
+    """Markdown."""
+    sources: dict[str, str]
+    """The lab's Python and the course's shared Python, by path within the course."""
+
+    @property
+    def title(self) -> str:
+        return self.settings.title
+
+    @property
+    def summary(self) -> str:
+        return self.settings.summary
+
+    @property
+    def problems(self) -> list[str]:
+        """The slug of every problem that some method needs."""
+        of_methods = [slug for method in self.settings.methods for slug in method.problems]
+        return list(dict.fromkeys([*self.settings.problems, *of_methods]))
+
+    def payload(self) -> dict[str, Any]:
+        """All that it takes to show and run the lab, bar the solutions: `LabPayload` in web/src/lab."""
+        settings = self.settings
+        methods = [
+            {**method.model_dump(), "problems": list(dict.fromkeys([*settings.problems, *method.problems]))}
+            for method in settings.methods
+        ]
+        return {
+            "name": self.name,
+            "title": self.title,
+            "problems": self.problems,
+            "methods": methods,
+            "controls": [control.describe() for control in settings.all_controls],
+            "plot": settings.plot.model_dump(),
+            "script": f"labs/{self.name}/{settings.script}",
+            "sources": self.sources,
+        }
+
+
+def load_labs(course: Course) -> dict[str, Lab]:
+    """Every lab, by name and in order. Raises CourseError with the findings of all that are broken."""
+    labs, findings = [], []
+    for folder in sorted(course.root.glob("labs/[!._]*")):
+        if folder.is_dir() and folder.name != SHARED:
+            try:
+                labs.append(_load_lab(course, folder))
+            except CourseError as error:
+                findings += error.findings
+    if findings:
+        raise CourseError(*dict.fromkeys(findings))
+    return {lab.name: lab for lab in sorted(labs, key=lambda lab: lab.settings.order)}
+
+
+def _load_lab(course: Course, folder: Path) -> Lab:
+    if not SLUG.fullmatch(folder.name):
+        raise CourseError(f"{folder}: name a lab with lower-case letters, digits and hyphens")
+    settings = read_table(folder / "lab.toml", LabSettings)
+    paths = sorted([*folder.glob("[!.]*.py"), *folder.with_name(SHARED).glob("[!.]*.py")])
+    if folder / settings.script not in paths:
+        raise CourseError(f"{folder / settings.script}: this file is missing")
+    names = [path.stem for path in paths]
+    for path in paths:
+        if path.stem in TAKEN_MODULE_NAMES or names.count(path.stem) > 1:
+            raise CourseError(f"{path}: another module is called '{path.stem}'; rename this file")
+    sources = {path.relative_to(course.root).as_posix(): _read_python(path) for path in paths}
+    lab = Lab(folder.name, folder, settings, read_text(folder / "description.md"), sources)
+    if unknown := [slug for slug in lab.problems if slug not in (*course.problems, *course.broken)]:
+        raise CourseError(
+            *(f"{folder / 'lab.toml'}: this course has no problem '{slug}'" for slug in unknown)
+        )
+    return lab
+
+
+def _read_python(path: Path) -> str:
+    source = read_text(path)
+    try:
+        ast.parse(source)
+    except SyntaxError as error:
+        raise CourseError(f"{path}:{error.lineno}: {error.msg}") from None
+    return source

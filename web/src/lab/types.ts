@@ -1,0 +1,34 @@
+/** What grader/labs sends to the page. */
+
+export interface Method {
+  id: string;
+  label: string;
+  /** Every problem that this method needs. */
+  problems: string[];
+}
+
+export interface Control {
+  name: string;
+  label: string;
+  help: string;
+  kind: "integer" | "number" | "choice";
+  default: number | string;
+  browser_default: number | string | null;
+  choices: string[];
+  min: number | null;
+  max: number | null;
+}
+
+export interface LabPayload {
+  name: string;
+  title: string;
+  problems: string[];
+  methods: Method[];
+  controls: Control[];
+  plot: { x: string; y: string; log_y: boolean };
+  script: string;
+  sources: Record<string, string>;
+}
+
+/** `code` is the user's latest passing code, or null while the problem is still to be solved. */
+export type Solutions = Record<string, { title: string; href: string; code: string | null }>;
