@@ -1,0 +1,7 @@
+import math
+
+
+def ere_cutoff(N: int, eta: float, k: int, K: int, c_min: int = 5000) -> int:
+    """Return c_k, the number of newest transitions that update k of K samples from."""
+    c_k = math.floor(N * eta ** (1000 * k / K))
+    return min(N, max(c_k, c_min))

@@ -1,0 +1,17 @@
+import numpy as np
+
+
+def lap_priorities(td_errors: np.ndarray, alpha: float, kappa: float = 1.0) -> np.ndarray:
+    """Return each transition's priority, not normalised."""
+    return np.maximum(np.abs(td_errors), kappa) ** alpha
+
+
+def huber_loss(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    """Return each transition's Huber loss."""
+    size = np.abs(td_errors)
+    return np.where(size <= kappa, size**2 / 2, kappa * (size - kappa / 2))
+
+
+def huber_grad(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    """Return the derivative of each transition's Huber loss by its TD error."""
+    return np.clip(td_errors, -kappa, kappa)

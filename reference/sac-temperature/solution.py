@@ -1,0 +1,12 @@
+import numpy as np
+
+
+def policy_loss(q1: np.ndarray, q2: np.ndarray, log_pi: np.ndarray, alpha: float) -> float:
+    """Return the policy's loss on a batch, as one number."""
+    return np.mean(alpha * log_pi - np.minimum(q1, q2))
+
+
+def temperature_loss(log_alpha: float, log_pi: np.ndarray, action_dim: int) -> float:
+    """Return the temperature's loss on a batch, as one number."""
+    H = -action_dim
+    return -np.exp(log_alpha) * np.mean(log_pi + H)
