@@ -1,0 +1,7 @@
+"""The pages that students use: served by `grader serve`, written by `grader site`."""
+
+from grader.site.markdown import render_markdown
+from grader.site.resource import Resource
+from grader.site.routes import Site
+
+__all__ = ["Resource", "Site", "render_markdown"]

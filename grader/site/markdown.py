@@ -1,0 +1,35 @@
+"""Authors' Markdown as HTML. Maths is left as TeX in `.math` elements, which the page typesets."""
+
+from urllib.parse import unquote, urlsplit
+
+import pygments
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+
+def _highlight(code: str, language: str, _attributes: str) -> str:
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        return ""  # markdown-it then escapes the code itself.
+    return pygments.highlight(code, lexer, HtmlFormatter(nowrap=True))
+
+
+_parser = MarkdownIt("commonmark", {"html": False, "highlight": _highlight}).enable("table")
+_parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
+
+
+def render_markdown(text: str) -> str:
+    """HTML in which the author's raw HTML stays text."""
+    html: str = _parser.render(text)
+    return html
+
+
+def figure_paths(text: str) -> set[str]:
+    """The relative paths of the images that the text shows."""
+    inline = (child for token in _parser.parse(text) for child in token.children or ())
+    addresses = (urlsplit(str(token.attrs["src"])) for token in inline if token.type == "image")
+    return {unquote(address.path) for address in addresses if not address.scheme and not address.netloc}

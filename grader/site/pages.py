@@ -1,0 +1,109 @@
+"""The HTML pages. Each is a shell around its data, whose shape is in web/src/pages/data.ts."""
+
+import base64
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from grader.course import Course, Problem
+from grader.labs import Lab
+from grader.site import assets
+from grader.site.markdown import render_markdown
+from grader.site.resource import Resource, resource
+
+THEME_SCRIPT, THEME_STYLE, _PAGE = (
+    (assets.TEMPLATES / name).read_text(encoding="utf-8") for name in ("theme.js", "theme.css", "page.html")
+)
+TEMPLATE = Environment(autoescape=True, undefined=StrictUndefined).from_string(_PAGE)
+_THEME_HASH = base64.b64encode(hashlib.sha256(THEME_SCRIPT.encode()).digest()).decode()
+# CodeMirror and KaTeX write inline styles.
+POLICY = (
+    f"default-src 'self'; script-src 'self' 'sha256-{_THEME_HASH}'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'"
+)
+
+
+@dataclass(frozen=True)
+class Pages:
+    """The pages as one visitor gets them: `problems` and `labs` hold only what that visitor may see."""
+
+    course: Course
+    problems: dict[str, Problem]
+    labs: dict[str, Lab]
+    backend: bool
+    reload: bool
+
+    def index(self, errors: list[str]) -> Resource:
+        settings = self.course.settings
+        tracks = [track.model_dump() for track in settings.tracks]
+        tracks.append({"id": None, "title": "More problems" if tracks else "Problems", "summary": ""})
+        for track in tracks:
+            track["problems"] = [_summary(p) for p in self.problems.values() if p.track == track["id"]]
+        labs = [
+            {"name": lab.name, "title": lab.title, "summary": lab.summary, "problems": lab.problems}
+            for lab in self.labs.values()
+        ]
+        data = {
+            "summary": settings.summary,
+            "tracks": [track for track in tracks if track["problems"]],
+            "labs": labs,
+            "errors": errors,
+        }
+        return self._page("list", None, data, root="./")
+
+    def problem(self, problem: Problem, *, solution: bool) -> Resource:
+        ordered = [None, *map(_summary, self.problems.values()), None]
+        place = ordered.index(_summary(problem))
+        tracks = {track.id: track.title for track in self.course.settings.tracks}
+        data = {
+            **_summary(problem),
+            "track": tracks.get(problem.track or ""),
+            "statement": render_markdown(problem.statement),
+            "starter": problem.starter,
+            "hints": [render_markdown(hint) for hint in problem.hints],
+            "solution": solution,
+            "previous": ordered[place - 1],
+            "next": ordered[place + 1],
+        }
+        return self._page("problem", problem.title, data)
+
+    def lab(self, lab: Lab) -> Resource:
+        data = {
+            "title": lab.title,
+            "description": render_markdown(lab.description),
+            "lab": lab.payload(),
+            "problems": [_summary(self.problems[slug]) for slug in lab.problems],
+        }
+        return self._page("lab", lab.title, data)
+
+    def broken(self, name: str, errors: list[str]) -> Resource:
+        """Stands in for a problem or lab that did not load."""
+        return self._page("broken", name, {"title": name, "errors": errors})
+
+    def _page(self, kind: str, title: str | None, data: dict[str, Any], root: str = "../../") -> Resource:
+        course = self.course.settings.title
+        site = {
+            "course": course,
+            "root": root,
+            "backend": self.backend,
+            "reload": self.reload,
+            "runtime": assets.runtime_manifest(),
+        }
+        html = TEMPLATE.render(
+            title=f"{title} · {course}" if title else course,
+            root=root,
+            entry=assets.entry(kind),
+            policy=POLICY,
+            theme_script=THEME_SCRIPT,
+            theme_style=THEME_STYLE,
+            data={"site": site, "page": data},
+        )
+        # The rest of the policy is in the page, where a file host needs no setting up to apply it.
+        framing = {"Content-Security-Policy": "frame-ancestors 'self'"}
+        return resource("index.html", html.encode()).with_headers(framing)
+
+
+def _summary(problem: Problem) -> dict[str, str]:
+    return {"slug": problem.slug, "title": problem.title, "difficulty": problem.difficulty}

@@ -1,0 +1,132 @@
+"""Every address of the site, and what it holds for a given visitor."""
+
+import hashlib
+import json
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from grader.course import Course, CourseError, Problem
+from grader.labs import Lab, load_labs
+from grader.site import assets
+from grader.site.markdown import figure_paths, render_markdown
+from grader.site.pages import Pages
+from grader.site.resource import IMAGE_TYPES, Resource, resource
+
+Routes = dict[str, Callable[[], Resource]]
+Visible = Callable[[str], bool]
+
+OFFLINE_LIST = "offline.json"
+# An SVG that is opened by itself is a document of our origin, and could run scripts there.
+FIGURE_POLICY = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
+
+
+class Site:
+    """A course's pages. Each is made when it is first asked for, then kept.
+
+    `solutions` names the problems whose reference is published as a file, for a site with no backend.
+    """
+
+    def __init__(
+        self,
+        course: Course,
+        payload: Callable[[Problem], dict[str, Any]],
+        *,
+        backend: bool = True,
+        reload: bool = False,
+        solutions: Collection[str] = (),
+    ) -> None:
+        self._course = course
+        self._payload = payload
+        self._backend = backend
+        self._reload = reload
+        self._solutions = solutions
+        self._routes_showing = cache(self._make_routes)
+        self._labs: dict[str, Lab] = {}
+        self.lab_errors: list[str] = []
+        try:
+            self._labs = load_labs(course)
+        except CourseError as error:
+            self.lab_errors = error.findings
+
+    def get(self, path: str, *, visible: Visible = lambda slug: True, gzip: bool = False) -> Resource | None:
+        """The resource at `path`, which has no leading slash; None if this visitor has no such address."""
+        found = assets.assets().get(path)
+        if found is None:
+            make = self._routes(visible).get(path)
+            if make is None:
+                return None
+            try:
+                found = make()
+            except CourseError as error:
+                found = replace(_json({"errors": error.findings}), status=500)
+        return found.gzipped if gzip else found
+
+    def files(self, visible: Visible) -> dict[str, Resource]:
+        """The whole site, by path. Raises CourseError if any part of the course is broken."""
+        if self.lab_errors:
+            raise CourseError(*self.lab_errors)
+        return assets.assets() | {path: make() for path, make in self._routes(visible).items()}
+
+    def _routes(self, visible: Visible) -> Routes:
+        return self._routes_showing(tuple(filter(visible, [*self._course.problems, *self._course.broken])))
+
+    def _make_routes(self, slugs: tuple[str, ...]) -> Routes:
+        problems = {slug: problem for slug, problem in self._course.problems.items() if slug in slugs}
+        broken = {slug: error.findings for slug, error in self._course.broken.items() if slug in slugs}
+        labs = {name: lab for name, lab in self._labs.items() if set(lab.problems) <= set(problems)}
+        pages = Pages(self._course, problems, labs, self._backend, self._reload)
+
+        errors = [finding for findings in broken.values() for finding in findings] + self.lab_errors
+        routes: Routes = {"": partial(pages.index, errors)}
+        for slug, findings in broken.items():
+            routes[f"problems/{slug}/"] = partial(pages.broken, slug, findings)
+        for problem in problems.values():
+            routes |= self._problem_routes(pages, problem)
+        for name, lab in labs.items():
+            routes[f"labs/{name}/"] = partial(pages.lab, lab)
+            routes |= _figures(f"labs/{name}/", lab.folder, [lab.description])
+
+        routes = {path: cache(make) for path, make in routes.items()}
+        return routes | {OFFLINE_LIST: cache(partial(self._offline_list, routes))}
+
+    def _problem_routes(self, pages: Pages, problem: Problem) -> Routes:
+        base = f"problems/{problem.slug}/"
+        published = problem.slug in self._solutions
+        offered = self._course.settings.show_solutions if self._backend else published
+        routes: Routes = {
+            base: partial(pages.problem, problem, solution=offered),
+            base + "tests.json": lambda: _json(self._payload(problem)),
+        }
+        if published:
+            solution = {"code": problem.reference, "explanation_html": render_markdown(problem.explanation)}
+            routes[base + "solution.json"] = partial(_json, solution)
+        texts = [problem.statement, *problem.hints, problem.explanation if offered else ""]
+        return routes | _figures(base, problem.folder, texts)
+
+    def _offline_list(self, routes: Routes) -> Resource:
+        """What the service worker fetches ahead. With a backend it keeps other pages as they are visited."""
+        files = assets.assets() | {path: routes[path]() for path in ([""] if self._backend else routes)}
+        del files["sw.js"]
+        tags = "".join(path + found.headers["ETag"] for path, found in files.items())
+        return _json({"revision": hashlib.sha256(tags.encode()).hexdigest()[:20], "paths": list(files)})
+
+
+def _json(value: Any) -> Resource:
+    return resource("data.json", json.dumps(value, separators=(",", ":")).encode())
+
+
+def _figures(base: str, folder: Path, texts: list[str]) -> Routes:
+    """The images that the texts show. No other file of the folder has an address."""
+    routes: Routes = {}
+    for name in sorted({name for text in texts for name in figure_paths(text)}):
+        path = (folder / name).resolve()
+        if path.is_relative_to(folder.resolve()) and path.suffix.lower() in IMAGE_TYPES and path.is_file():
+            routes[base + Path(name).as_posix()] = partial(_figure, path)
+    return routes
+
+
+def _figure(path: Path) -> Resource:
+    return resource(path.name, path.read_bytes()).with_headers(FIGURE_POLICY)
