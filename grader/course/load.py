@@ -1,11 +1,16 @@
 """A whole course: course.toml and every problem, in teaching order."""
 
-from dataclasses import dataclass
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from grader.course.assignments import Assignment, AssignmentSettings, resolve
 from grader.course.files import CourseError, Table, nearest, read_table
 from grader.course.problem import Problem, load_problem
 
@@ -24,6 +29,8 @@ class CourseSettings(Table):
     summary: str = ""
     show_solutions: bool = False
     tracks: list[Track] = Field(default_factory=list)
+    timezone: ZoneInfo | None = None
+    assignments: list[AssignmentSettings] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,20 @@ class Course:
     problems: dict[str, Problem]
     broken: dict[str, CourseError]
     """The problems that did not load. Empty unless the course was loaded with `strict=False`."""
+    assignments: list[Assignment] = field(default_factory=list)
+
+    @cached_property
+    def version(self) -> str:
+        """Hashes every problem's version: two courses that share it give the same scores."""
+        versions = {slug: problem.version for slug, problem in self.problems.items()}
+        return hashlib.sha256(json.dumps(versions, sort_keys=True).encode()).hexdigest()[:16]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.settings.timezone or ZoneInfo("UTC")
+
+    def assignment_of(self, slug: str) -> Assignment | None:
+        return next((assignment for assignment in self.assignments if slug in assignment.points), None)
 
     def problem(self, slug: str) -> Problem:
         if slug in self.broken:
@@ -68,4 +89,33 @@ def load_course(root: Path | None = None, *, strict: bool = True) -> Course:
     if strict and broken:
         raise CourseError(*(finding for error in broken.values() for finding in error.findings))
     problems.sort(key=lambda problem: ([*tracks, None].index(problem.track), problem.order))
-    return Course(root, settings, {problem.slug: problem for problem in problems}, broken)
+    by_slug = {problem.slug: problem for problem in problems}
+    assignments = _load_assignments(root / "course.toml", settings, [*by_slug, *broken])
+    return Course(root, settings, by_slug, broken, assignments)
+
+
+def _load_assignments(path: Path, settings: CourseSettings, slugs: list[str]) -> list[Assignment]:
+    assignments: list[Assignment] = []
+    findings = []
+    for table in settings.assignments:
+        try:
+            assignment = resolve(table, settings.timezone)
+            _check_assignment(assignment, assignments, slugs)
+            assignments.append(assignment)
+        except ValueError as error:
+            findings.append(f"{path}: assignment '{table.id}': {error}")
+    if findings:
+        raise CourseError(*findings)
+    return assignments
+
+
+def _check_assignment(assignment: Assignment, earlier: list[Assignment], slugs: list[str]) -> None:
+    for slug in assignment.points:
+        if slug not in slugs:
+            advice = f"; the nearest is '{nearest(slug, slugs)}'" if slugs else ""
+            raise ValueError(f"there is no problem '{slug}'{advice}")
+    for other in earlier:
+        if other.id == assignment.id or other.title == assignment.title:
+            raise ValueError("another assignment has the same id or title")
+        if shared := other.points.keys() & assignment.points.keys():
+            raise ValueError(f"the problem '{min(shared)}' is already in assignment '{other.id}'")
