@@ -1,0 +1,6 @@
+import numpy as np
+
+
+def is_weights(probs: np.ndarray, N: int, beta: float) -> np.ndarray:
+    w = (N * probs) ** -beta
+    return w / w.max()
