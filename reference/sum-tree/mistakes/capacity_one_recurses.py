@@ -1,0 +1,35 @@
+"""At capacity 1 your update never stops climbing. There the only leaf is also the root, so check whether
+a node is the root before you move to its parent.
+"""
+
+class SumTree:
+    def __init__(self, capacity: int) -> None:
+        self.first_leaf = 1 << (capacity - 1).bit_length()
+        self.sums = [0.0] * (2 * self.first_leaf)
+
+    def update(self, index: int, priority: float) -> None:
+        node = self.first_leaf + index
+        self.sums[node] = priority
+        self.refresh(node // 2)
+
+    def refresh(self, node: int) -> None:
+        self.sums[node] = self.sums[2 * node] + self.sums[2 * node + 1]
+        if node != 1:
+            self.refresh(node // 2)
+
+    def get(self, index: int) -> float:
+        return self.sums[self.first_leaf + index]
+
+    def total(self) -> float:
+        return self.sums[1]
+
+    def find(self, mass: float) -> int:
+        node = 1
+        while node < self.first_leaf:
+            left, right = 2 * node, 2 * node + 1
+            if mass < self.sums[left] or not self.sums[right]:
+                node = left
+            else:
+                mass -= self.sums[left]
+                node = right
+        return node - self.first_leaf

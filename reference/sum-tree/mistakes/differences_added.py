@@ -1,0 +1,34 @@
+"""Your sums keep the rounding error of priorities that are gone: 1e16 + 1 is 1e16 in floating point, so
+taking 1e16 away leaves 0. Recompute each ancestor from its two children rather than adding the change to
+it.
+"""
+
+class SumTree:
+    def __init__(self, capacity: int) -> None:
+        self.first_leaf = 1 << (capacity - 1).bit_length()
+        self.sums = [0.0] * (2 * self.first_leaf)
+
+    def update(self, index: int, priority: float) -> None:
+        node = self.first_leaf + index
+        change = priority - self.sums[node]
+        self.sums[node] = priority
+        while node > 1:
+            node //= 2
+            self.sums[node] += change
+
+    def get(self, index: int) -> float:
+        return self.sums[self.first_leaf + index]
+
+    def total(self) -> float:
+        return self.sums[1]
+
+    def find(self, mass: float) -> int:
+        node = 1
+        while node < self.first_leaf:
+            left, right = 2 * node, 2 * node + 1
+            if mass < self.sums[left] or not self.sums[right]:
+                node = left
+            else:
+                mass -= self.sums[left]
+                node = right
+        return node - self.first_leaf
