@@ -1,0 +1,204 @@
+"""The plain-data format in which calls and results cross between the judge and a submission.
+
+A message is a four-byte length, that many bytes of JSON, and then the bytes of its arrays, in order.
+The JSON is a list of values. None, booleans, numbers and strings stand for themselves; anything else is
+a list that opens with a tag. Reading a message runs no code of its author's, and allocates in proportion
+to its length.
+"""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+MAX_BYTES = 32 << 20
+MAX_JSON_BYTES = 8 << 20
+MAX_ITEMS = 400_000
+MAX_DEPTH = 32
+
+_NUMBERS = frozenset({type(None), bool, int, float})
+_COLLECTIONS: dict[type, str] = {list: "list", tuple: "tuple", set: "set", frozenset: "frozenset"}
+_DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQefdFD"}
+_dump_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Unsendable(Exception):
+    """A value cannot cross. The text is a noun phrase that says what it is."""
+
+
+class BadMessage(Exception):
+    """Bytes that no `Writer` made."""
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Stands for an object that stays on the submission's side."""
+
+    number: int
+    type_name: str
+
+
+def _refuse(value: Any) -> Any:
+    raise Unsendable(f"an object of type {type(value).__name__}, which is not plain data")
+
+
+class Writer:
+    """Builds one message. `substitute` turns whatever is not plain data into something that is."""
+
+    def __init__(self, substitute: Callable[[Any], Any] = _refuse) -> None:
+        self._substitute = substitute
+        self._buffers: list[bytes] = []
+        self._bytes = self._items = 0
+
+    def pack(self, value: Any, depth: int = 0) -> Any:
+        """Copy a value as it is now. Hand the copies to `finish` in the order in which they were made."""
+        kind = type(value)
+        if kind in _NUMBERS:
+            return value
+        if kind is str:
+            self._count(size=len(value))
+            return value
+        if depth > MAX_DEPTH:
+            raise Unsendable(f"a {kind.__name__} that holds itself, or is nested over {MAX_DEPTH} deep")
+        if kind is np.ndarray and value.dtype.str in _DTYPES:
+            self._count(size=value.nbytes)
+            self._buffers.append(value.tobytes())
+            return ["array", value.dtype.str, value.shape]
+        if kind in _COLLECTIONS:
+            return self._pack_items(_COLLECTIONS[kind], value, depth)
+        if kind is dict:
+            return self._pack_items("dict", [part for pair in value.items() for part in pair], depth)
+        if issubclass(kind, np.generic) and value.dtype.kind in "biuf" and value.dtype.str in _DTYPES:
+            return ["scalar", value.dtype.str, value.item()]
+        if kind is bytes:
+            self._count(size=len(value))
+            self._buffers.append(value)
+            return ["bytes", len(value)]
+        if kind is complex:
+            return ["complex", value.real, value.imag]
+        if kind is Handle:
+            return ["handle", value.number, value.type_name]
+        return self.pack(self._substitute(value), depth + 1)
+
+    def finish(self, packed: list[Any]) -> bytes:
+        try:
+            header = _dump_json(packed).encode()
+        except ValueError:
+            raise Unsendable("an integer with thousands of digits, which is past the limit") from None
+        if len(header) > MAX_JSON_BYTES:
+            raise Unsendable(f"more than the limit of {MAX_JSON_BYTES >> 20} MiB outside arrays")
+        return b"".join([len(header).to_bytes(4, "little"), header, *self._buffers])
+
+    def _pack_items(self, tag: str, items: Any, depth: int) -> list[Any]:
+        self._count(items=len(items) + 1)
+        return [tag, *[item if type(item) in _NUMBERS else self.pack(item, depth + 1) for item in items]]
+
+    def _count(self, size: int = 0, items: int = 0) -> None:
+        self._bytes += size
+        self._items += items
+        if self._bytes > MAX_BYTES:
+            raise Unsendable(f"more than the limit of {MAX_BYTES >> 20} MiB of data")
+        if self._items > MAX_ITEMS:
+            raise Unsendable(f"more than the limit of {MAX_ITEMS:,} items outside arrays")
+
+
+def simplify(value: Any) -> Any:
+    """The plain value for which a subclass or another kind of number stands; else the value itself."""
+    if isinstance(value, np.ndarray | np.generic):
+        array = np.asarray(np.ma.filled(value, np.nan) if value.dtype.kind == "f" else value)
+        if array.dtype.kind in "biufc":
+            fits = array.dtype.newbyteorder("=")
+            wide = np.float64 if array.dtype.kind == "f" else np.complex128
+            return array.astype(fits if fits.str in _DTYPES else wide)[()]
+        return array.tolist() if array.size <= MAX_ITEMS else value
+    if isinstance(value, Fraction | Decimal):
+        return float(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    for base in (int, float, tuple, list, dict):
+        if isinstance(value, base):
+            return base(value)
+    return value
+
+
+def encode(*values: Any) -> bytes:
+    writer = Writer()
+    return writer.finish([writer.pack(value) for value in values])
+
+
+def decode(message: bytes, resolve: Callable[[Handle], Any] = lambda handle: handle) -> list[Any]:
+    """The values of a message, with each handle replaced by what `resolve` makes of it."""
+    end = 4 + int.from_bytes(message[:4], "little")
+    if end > min(len(message), 4 + MAX_JSON_BYTES):
+        raise BadMessage("the header's length is wrong")
+    try:
+        packed = json.loads(message[4:end].decode("ascii"))
+        if type(packed) is not list:
+            raise BadMessage("the header is not a list")
+        return _Reader(message, end, resolve).unpack_all(packed, 0)
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+        raise BadMessage(type(error).__name__) from None
+
+
+class _Reader:
+    def __init__(self, message: bytes, position: int, resolve: Callable[[Handle], Any]) -> None:
+        self._message = memoryview(message)
+        self._position = position
+        self._resolve = resolve
+
+    def unpack_all(self, nodes: list[Any], depth: int) -> list[Any]:
+        if depth > MAX_DEPTH + 1:
+            raise BadMessage("nested too deeply")
+        return [node if type(node) not in (list, dict) else self._unpack(node, depth) for node in nodes]
+
+    def _unpack(self, node: Any, depth: int) -> Any:
+        tag = node[0]
+        if tag == "tuple":
+            return tuple(self.unpack_all(node[1:], depth + 1))
+        if tag == "list":
+            return self.unpack_all(node[1:], depth + 1)
+        match node:
+            case ["array", str(code), list(shape)]:
+                return self._array(_DTYPES[code], shape)
+            case ["scalar", str(code), int(number) | float(number)]:
+                return _DTYPES[code].type(number)
+            case ["dict", *parts]:
+                parts = self.unpack_all(parts, depth + 1)
+                return dict(zip(_spread(parts[::2]), parts[1::2], strict=True))
+            case ["set" | "frozenset", *items]:
+                return (set if tag == "set" else frozenset)(_spread(self.unpack_all(items, depth + 1)))
+            case ["bytes", int(size)]:
+                return bytes(self._take(size))
+            case ["complex", float(real), float(imaginary)]:
+                return complex(real, imaginary)
+            case ["handle", int(number), str(type_name)]:
+                return self._resolve(Handle(number, type_name[:80]))
+        raise BadMessage("unknown tag")
+
+    def _array(self, dtype: np.dtype[Any], shape: list[Any]) -> np.ndarray:
+        if len(shape) > 32 or not all(type(length) is int and 0 <= length <= MAX_BYTES for length in shape):
+            raise BadMessage("impossible shape")
+        size = math.prod(shape)
+        # An empty array takes no bytes, but a loop over its other axes would still take time.
+        if size == 0 and math.prod(length or 1 for length in shape) > MAX_ITEMS:
+            raise BadMessage("impossible shape")
+        return np.frombuffer(self._take(size * dtype.itemsize), dtype).reshape(shape).copy()
+
+    def _take(self, size: int) -> memoryview:
+        start, self._position = self._position, self._position + size
+        if not start <= self._position <= len(self._message):
+            raise BadMessage("the data ends early")
+        return self._message[start : self._position]
+
+
+def _spread(keys: list[Any]) -> list[Any]:
+    """Refuse keys that were chosen to collide: a table of them takes quadratic time to build."""
+    hashes = set(map(hash, keys))
+    if len(keys) - len(hashes) > max(64, len(keys) // 50):
+        raise BadMessage("colliding keys")
+    return keys

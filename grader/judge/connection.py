@@ -1,0 +1,232 @@
+"""The judge's side of the boundary: sends calls, believes nothing in the replies, and keeps a record."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.judge import codec, generators
+from grader.judge.allowance import Allowance
+from grader.judge.channel import Channel, Stopped
+from grader.judge.codec import BadMessage, Handle, Unsendable, Writer
+from grader.judge.failures import Ended, student_error
+from grader.judge.output import Transcript
+from grader.judge.proxy import Remote
+from grader.judge.report import Status
+from grader.judge.student import MODULE, Step
+from grader.judge.trouble import MAX_FRAMES, Trouble
+
+_STATUS: dict[str, Status] = {"changed": "failed", "unsendable": "failed", "memory": "memory"}
+_MAX_SUMMARY = 2000
+
+
+@dataclass(slots=True)
+class Call:
+    target: Remote
+    name: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    result: Any = None
+
+
+class Connection:
+    """One submission. After a time-out or a crash, the next call loads its code in a new channel."""
+
+    def __init__(self, code: str, open_channel: Callable[[], Channel], allowance: Allowance, memory_mib: int) -> None:
+        self.code = code
+        self.allowance = allowance
+        self.output = Transcript()
+        self.solution = Remote(self, MODULE)
+        self.calls: list[Call] = []
+        self.current: Call | None = None
+        """The call whose result the test saw last."""
+        self.drew = False
+        """Whether a random generator was passed since `forget`."""
+        self._open_channel = open_channel
+        self._memory_mib = memory_mib
+        self._channel: Channel | None = None
+        self._callables: set[tuple[str, str]] = set()
+        self._forget = False
+        self._seconds = 0.0
+
+    def forget(self) -> None:
+        """Start a new record, and let go of the objects that the submission has returned."""
+        self.calls, self.current, self.drew, self._forget = [], None, False, True
+
+    def open(self) -> Channel:
+        if self._channel is None:
+            self._channel = self._open_channel()
+            used = self.allowance.test_used
+            try:
+                (names,) = self._exchange("load", self.code, count=1)
+            except BaseException:
+                self.close()
+                raise
+            self.allowance.test_used = used
+            if type(names) is list:
+                self._callables = {(MODULE.type_name, name) for name in names if type(name) is str}
+        return self._channel
+
+    def close(self) -> None:
+        if self._channel is not None:
+            self._channel.close()
+            self._channel = None
+
+    def attribute(self, target: Remote, name: str) -> Any:
+        """The value of an attribute, or for a method a function that calls it."""
+        key = target._handle.type_name, name
+        if key not in self._callables:
+            self.open()
+            match self._exchange("get", target, name, count=1):
+                case [(False, value)]:
+                    return value
+            self._callables.add(key)
+        return lambda *args, **kwargs: self.call(target, [(name, *args)], kwargs)[0].result
+
+    def call(self, target: Remote, steps: list[Step], kwargs: dict[str, Any]) -> list[Call]:
+        calls = self._record(target, steps, kwargs)
+        results = self._exchange("call", target, steps, kwargs, count=len(calls), calls=calls)
+        for call, result in zip(calls, results, strict=True):
+            call.result = result
+        return calls
+
+    def timer(self, target: Remote, steps: list[Step]) -> Callable[[int], float]:
+        """A function that runs the steps so many times over, and gives the seconds that they took."""
+        calls = self._record(target, steps, {})
+        self._exchange("stage", target, steps, count=1, timed=True)
+
+        def repeat(rounds: int) -> float:
+            self._exchange("repeat", rounds, count=1, calls=calls, timed=True)
+            return self._seconds
+
+        return repeat
+
+    def _record(self, target: Remote, steps: list[Step], kwargs: dict[str, Any]) -> list[Call]:
+        calls = [Call(target, step[0], step[1:], kwargs) for step in steps]
+        self.calls += calls
+        self.current = calls[-1]
+        if struck := self.allowance.struck_out(frozenset(step[0] for step in steps)):
+            names, status = struck
+            self.current = None
+            what = "time" if status == "timeout" else "memory"
+            summary = f"Not run, since `{'` or `'.join(sorted(names))}` has run out of {what} twice."
+            raise Ended(status, Trouble("struck", summary))
+        self.open()
+        return calls
+
+    def _exchange(
+        self, operation: str, *arguments: Any, count: int, calls: list[Call] | None = None, timed: bool = False
+    ) -> list[Any]:
+        request, rngs = self._request(operation, arguments)
+        assert self._channel is not None
+        left = self.allowance.left()
+        if left <= 0:
+            self.current = None
+            raise Ended("timeout", Trouble("timeout", self.allowance.why_over()))
+        stopped = None
+        try:
+            reply, self._seconds = self._channel.exchange(request, left, timed=timed)
+            if self._seconds > left:
+                stopped = Stopped("timeout")
+        except Stopped as error:
+            stopped, reply, self._seconds = error, error.reply, error.used
+        self.allowance.charge(min(self._seconds, left + 1e-9))
+
+        results: list[Any] = []
+        trouble = None
+        try:
+            results, trouble = self._read(reply, rngs)
+            if trouble is None and len(results) != count:
+                raise BadMessage("the wrong number of results")
+        except BadMessage:
+            stopped = stopped or Stopped("crashed", "Your code sent the tests something that they cannot read.")
+        if stopped is None and trouble is None:
+            return results
+
+        suspects = calls or []
+        if trouble and operation == "call":
+            suspects = suspects[len(results) :][:1] or suspects[-1:]
+            self.current = suspects[0]
+        if stopped:
+            frames = trouble.frames if trouble else ()
+            trouble = Trouble(stopped.status, stopped.detail, frames=frames)
+            raise self._end(stopped.status, trouble, suspects)
+        assert trouble is not None
+        if trouble.kind in ("exception", "missing"):
+            raise student_error(trouble)
+        if trouble.kind == "memory":
+            raise self._end("memory", trouble, suspects)
+        raise Ended(_STATUS.get(trouble.kind, "error"), trouble)
+
+    def _end(self, status: Status, trouble: Trouble, suspects: list[Call]) -> Ended:
+        """Give up on the channel."""
+        self.close()
+        if status == "crashed":
+            return Ended(status, trouble)
+        if suspects:
+            self.allowance.strike(frozenset(call.name for call in suspects), status)
+        summary = self.allowance.why_over()
+        if status == "memory":
+            summary = f"Your code needs more than the limit of {self._memory_mib} MiB of memory. {trouble.summary}"
+        return Ended(status, trouble._replace(summary=summary.strip()))
+
+    def _request(self, operation: str, arguments: tuple[Any, ...]) -> tuple[bytes, list[np.random.Generator]]:
+        rngs: list[np.random.Generator] = []
+
+        def substitute(value: Any) -> Any:
+            if type(value) is Remote:
+                return value._handle
+            if type(value) is np.random.Generator:
+                if value not in rngs:
+                    rngs.append(value)
+                return Handle(~rngs.index(value), "Generator")
+            if (simple := codec.simplify(value)) is value:
+                raise Unsendable(f"an object of type {type(value).__name__}, which is not plain data")
+            return simple
+
+        writer = Writer(substitute)
+        try:
+            packed = [operation, self._forget, *map(writer.pack, arguments)]
+            request = writer.finish([*packed, writer.pack([*map(generators.describe, rngs)]) if rngs else None])
+        except Unsendable as error:
+            raise TypeError(f"A test cannot pass a submission {error}") from None
+        self._forget = False
+        self.drew = self.drew or bool(rngs)
+        return request, rngs
+
+    def _read(self, reply: bytes, rngs: list[np.random.Generator]) -> tuple[list[Any], Trouble | None]:
+        values = codec.decode(reply, self._remote)
+        try:
+            *results, trouble, states, output = values
+            match output:
+                case (str(head), int(omitted), str(tail)):
+                    self.output.extend(head, min(omitted, 1 << 50), tail)
+            if states is not None:
+                for rng, state in zip(rngs, states, strict=True):
+                    generators.advance(rng, _typed(state, tuple, int))
+            return results, None if trouble is None else _checked(trouble)
+        except (ValueError, TypeError, OverflowError) as error:
+            raise BadMessage(type(error).__name__) from None
+
+    def _remote(self, handle: Handle) -> Remote:
+        return Remote(self, handle)
+
+
+def _typed(items: Any, container: type, item_type: type) -> Any:
+    if type(items) is not container or any(type(item) is not item_type for item in items):
+        raise TypeError
+    return items
+
+
+def _checked(value: Any) -> Trouble:
+    match value:
+        case (str(kind), str(summary), str(key), tuple(frames), types, None | int() as column):
+            lines = []
+            for line, function in _typed(frames[:MAX_FRAMES], tuple, tuple):
+                if type(line) is int and type(function) is str:
+                    lines.append((line, function[:200]))
+            types = _typed(types, tuple, str)[:20]
+            column = column and max(1, min(column, 1 << 20))
+            return Trouble(kind[:20], summary[:_MAX_SUMMARY], key[:200], tuple(lines), types, column)
+    raise TypeError

@@ -1,0 +1,167 @@
+"""The submission's side of the boundary: loads the code and answers the judge's requests.
+
+A request is `(operation, forget handles first?, *arguments, generators)`. A reply is
+`(*results, trouble, generators' states, output)`. Nothing here is trusted: the submission shares this
+interpreter, and the most that it can gain by changing this code is to choose its own results.
+"""
+
+import itertools
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from types import FrameType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from grader.judge import codec, generators, trouble
+from grader.judge.codec import Handle, Unsendable, Writer
+from grader.judge.namespace import Surroundings, new_module
+from grader.judge.output import Capture
+from grader.judge.trouble import Trouble
+
+MODULE = Handle(0, "module")
+Step = tuple[Any, ...]
+"""A name, then the arguments."""
+
+_MUTABLE = frozenset({np.ndarray, list, tuple, dict, set})
+_SPECIAL: dict[str, Callable[..., Any]] = {
+    "__len__": len,
+    "__iter__": lambda target: list(itertools.islice(target, codec.MAX_ITEMS + 1)),
+}
+
+
+class Student:
+    """With no `capture`, the code keeps the real terminal, as a debugger needs."""
+
+    def __init__(self, capture: Capture | None, filename: str = "solution.py") -> None:
+        self._capture = capture
+        self._surroundings: AbstractContextManager[None] = Surroundings(capture) if capture else nullcontext()
+        self._filename = filename
+        self._objects: list[Any] = [new_module()]
+        self._generators: list[np.random.Generator] = []
+        self._staged: list[tuple[Callable[..., Any], Step]] = []
+        self._results: list[Any] = []
+        self.error: BaseException | None = None
+        """What the last request raised, if there is no capture."""
+
+    def answer(self, request: bytes) -> bytes:
+        # A generator crosses as a handle with a negative number, and is rebuilt once the request is read.
+        operation, forget, *arguments, described = codec.decode(request, self._resolve_object)
+        if described:
+            self._generators = [generators.rebuild(*description) for description in described]
+            arguments = codec.decode(request, self._resolve)[2:-1]
+        writer, problem = Writer(self._substitute), None
+        self._results = []
+        with self._surroundings:
+            try:
+                if forget:
+                    del self._objects[1:], self._staged[:]
+                for result in getattr(self, f"_do_{operation}")(*arguments):
+                    self._results.append(writer.pack(result))
+                states = [generators.state_of(rng) for rng in self._generators] if described else None
+                return self._reply(writer, self._results, None, states)
+            except Unsendable as error:
+                problem = Trouble("unsendable", f"Your code returned {error}.")
+            except BaseException as error:
+                if self._capture is None and isinstance(error, KeyboardInterrupt):
+                    raise
+                self.error = None if self._capture else error
+                if isinstance(error, MemoryError):
+                    self._free_memory(error)
+                problem = trouble.explain(error, self._filename)
+        if problem.kind != "exception":
+            return self._report(problem)
+        states = [generators.state_of(rng) for rng in self._generators] if described else None
+        return self._report(problem, states)
+
+    def last_words(self, frame: FrameType | None) -> bytes:
+        """The reply for when time is up: where the code is, and what it has printed."""
+        stack = reversed(list(traceback.walk_stack(frame)))
+        return self._report(Trouble("timeout", "", frames=trouble.own_frames(stack, self._filename)))
+
+    def _report(self, problem: Trouble, states: list[generators.State] | None = None) -> bytes:
+        """Only the number of the steps that finished comes with trouble, not their results."""
+        return self._reply(Writer(codec.simplify), [None] * len(self._results), tuple(problem), states)
+
+    def _reply(self, writer: Writer, results: list[Any], *notes: Any) -> bytes:
+        output = self._capture.take() if self._capture else None
+        return writer.finish([*results, *map(writer.pack, (*notes, output))])
+
+    def _free_memory(self, error: BaseException) -> None:
+        """Make room to write the reply. The judge loads the code afresh after this."""
+        traceback.clear_frames(error.__traceback__)
+        vars(self._objects[0]).clear()
+        del self._objects[1:]
+
+    def _do_load(self, code: str) -> Iterator[Any]:
+        names = vars(self._objects[0])
+        exec(compile(code, self._filename, "exec", dont_inherit=True), names)
+        yield [name for name, value in names.items() if callable(value)]
+
+    def _do_get(self, target: Any, name: str) -> Iterator[Any]:
+        value = self._member(target, name)
+        yield (True, None) if callable(value) else (False, value)
+
+    def _do_call(self, target: Any, steps: list[Step], kwargs: dict[str, Any]) -> Iterator[Any]:
+        for step in steps:
+            name, args = step[0], step[1:]
+            function = self._member(target, name)
+            named = itertools.chain(enumerate(args), kwargs.items())
+            before = [(where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE]
+            try:
+                result = function(*args, **kwargs)
+            except TypeError:
+                if mismatch := trouble.wrong_signature(function, name, args, kwargs):
+                    raise mismatch from None
+                raise
+            for where, value, snapshot in before:
+                if _snapshot(value) != snapshot:
+                    raise trouble.changed_argument(function, where)
+            yield result
+
+    def _do_stage(self, target: Any, steps: list[Step]) -> Iterator[Any]:
+        self._staged = [(self._member(target, step[0]), step[1:]) for step in steps]
+        yield None
+
+    def _do_repeat(self, rounds: int) -> Iterator[Any]:
+        for _ in range(rounds):
+            for function, args in self._staged:
+                function(*args)
+        yield None
+
+    def _member(self, target: Any, name: str) -> Any:
+        if name in _SPECIAL:
+            return lambda: _SPECIAL[name](target)
+        try:
+            return getattr(target, name)
+        except AttributeError:
+            if hasattr(type(target), name):
+                raise
+        if isinstance(target, ModuleType):
+            raise trouble.missing("Your code", "function or class", name, dir(target))
+        raise trouble.missing(f"Your {type(target).__name__}", "method or attribute", name, dir(target))
+
+    def _resolve_object(self, handle: Handle) -> Any:
+        return self._objects[handle.number] if handle.number >= 0 else None
+
+    def _resolve(self, handle: Handle) -> Any:
+        return self._objects[handle.number] if handle.number >= 0 else self._generators[~handle.number]
+
+    def _substitute(self, value: Any) -> Any:
+        # An instance of the submission's own class keeps its methods, even if it is a list underneath.
+        own = type(value).__module__ == self._objects[0].__name__ and isinstance(value, list | dict)
+        if not own and (simple := codec.simplify(value)) is not value:
+            return simple
+        self._objects.append(value)
+        return Handle(len(self._objects) - 1, type(value).__name__)
+
+
+def _snapshot(value: Any) -> Any:
+    if type(value) is np.ndarray:
+        return value.shape, value.dtype, value.tobytes()
+    writer = Writer(id)
+    try:
+        return writer.finish([writer.pack(value)])
+    except Unsendable:
+        return None
