@@ -1,0 +1,68 @@
+"""Builds grader/static/runtime: Pyodide, its packages, the worker and the Node runner."""
+
+import json
+import subprocess
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from grader.runtimes.bundle import BUILT
+from grader.runtimes.bundle_format import BUILT_LIST, SITE_PACKAGES, archive, content_name, packed
+from scripts.packages import PYODIDE, SCRIPTS, STDLIB, compiled_archives
+
+SOURCE = SCRIPTS.parent / "web" / "src" / "runtime"
+
+
+def bundle_script(entry: Path) -> bytes:
+    """A TypeScript module and all that it imports, as one JavaScript module."""
+    with TemporaryDirectory() as folder:
+        output = Path(folder, "script.js")
+        subprocess.run(["node", SCRIPTS / "bundle.mjs", entry, output], check=True)
+        return output.read_bytes()
+
+
+def build_runtime() -> None:
+    frame = (SOURCE / "browser" / "frame.html").read_bytes()
+    # Without a name, every stack trace would spell out the data: address that the script came from.
+    script = packed("worker", bundle_script(SOURCE / "worker" / "main.ts") + b"\n//# sourceURL=worker.js\n")
+    wasm, *archives = _interpreter_and_packages()
+    gzipped = dict([script, wasm, *archives])
+    frame_name = content_name("frame", frame, ".html")
+    listing = {
+        "frame": frame_name,
+        "script": script[0],
+        "wasm": wasm[0],
+        "archives": [name for name, _ in archives],
+        "bytes": sum(map(len, gzipped.values())),
+    }
+    files = {
+        **gzipped,
+        frame_name: frame,
+        "node.mjs": bundle_script(SOURCE / "node" / "main.ts"),
+        BUILT_LIST: json.dumps(listing).encode(),
+    }
+    BUILT.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (BUILT / name).write_bytes(content)
+    for path in BUILT.iterdir():
+        if path.name not in files:
+            path.unlink()
+
+
+def _interpreter_and_packages() -> list[tuple[str, bytes]]:
+    compiled = compiled_archives()
+    packages = {}
+    for path in compiled.glob("wheels/*.whl"):
+        with zipfile.ZipFile(path) as wheel:
+            # Pyodide would list these in a JavaScript object, which no snapshot can hold.
+            names = [name for name in wheel.namelist() if ".dist-info/" not in name]
+            packages |= {f"{SITE_PACKAGES}/{name}": wheel.read(name) for name in names}
+    return [
+        packed("python", (PYODIDE / "pyodide.asm.wasm").read_bytes()),
+        packed("stdlib", archive({"lib/python314.zip": (compiled / STDLIB).read_bytes()})),
+        packed("packages", archive(packages)),
+    ]
+
+
+if __name__ == "__main__":
+    build_runtime()

@@ -1,0 +1,134 @@
+/** Gives Python its jobs, one at a time. The page and the Node runner share all of this. */
+
+import { grade } from "./grading.ts";
+import { Died, type Interpreter } from "./interpreter.ts";
+import type { Death, Job } from "./protocol.ts";
+import type { Report, TestResult } from "./report.ts";
+import { type Host, Supply } from "./supply.ts";
+
+export type RuntimeState =
+  /** `progress` runs from 0 to 1. */
+  { kind: "loading"; progress: number } | { kind: "ready" } | { kind: "failed"; reason: string };
+
+/** What pending calls reject with after `stop()`. */
+export class Stopped extends Error {}
+
+/** Hands out the interpreter for the next step of a call; `stop()` ends the one that it last gave. */
+export type Take = (payload: string | null) => Promise<Interpreter>;
+
+const MEMORY_MIB = 512;
+/** The part of the progress bar that the download fills. Starting Python is the rest. */
+const DOWNLOAD_SHARE = 0.85;
+
+export class Driver {
+  readonly #open: (onProgress: (fraction: number) => void) => Promise<Host>;
+  readonly #onState: (state: RuntimeState) => void;
+  #supply: Promise<Supply> | null = null;
+  #queue: Promise<unknown> = Promise.resolve();
+  #stop = new AbortController();
+
+  constructor(
+    open: (onProgress: (fraction: number) => void) => Promise<Host>,
+    onState: (state: RuntimeState) => void = () => {},
+  ) {
+    this.#open = open;
+    this.#onState = onState;
+  }
+
+  /** Loads the runtime, or tries again after a failure. The methods below call it and wait their turn. */
+  async start(): Promise<void> {
+    await this.#started();
+  }
+
+  /** Collects a problem's tests ahead of the first run. If that fails, so will the run, which says why. */
+  prepare(payloadJson: string): void {
+    this.#inTurn((take) => take(payloadJson)).catch(() => {});
+  }
+
+  grade(payloadJson: string, code: string, onResult: (result: TestResult) => void): Promise<Report> {
+    return this.#inTurn((take, host) => grade(take, host.clock, payloadJson, code, onResult));
+  }
+
+  /** Runs `code` as a module, then `snippet` as a console would. */
+  async scratch(code: string, snippet: string, onOutput: (text: string) => void): Promise<void> {
+    try {
+      await this.#run("grader.runtimes.inworker_scratch", "scratch", { code, snippet }, onOutput);
+    } catch (error) {
+      if (!(error instanceof Died)) throw error;
+      onOutput(`${explain(error.death)}\n`);
+    }
+  }
+
+  /** Calls `module.name(argument, emit)` in Python. All that crosses is JSON. */
+  async call(module: string, name: string, argument: unknown, onEvent: (event: unknown) => void) {
+    try {
+      return await this.#run(module, name, argument, onEvent);
+    } catch (error) {
+      throw error instanceof Died ? new Error(explain(error.death)) : error;
+    }
+  }
+
+  /** Ends the running call and those that wait. A load carries on. */
+  stop(): void {
+    this.#stop.abort(new Stopped());
+    this.#stop = new AbortController();
+  }
+
+  #run<Event>(module: string, name: string, argument: unknown, onEvent: (event: Event) => void) {
+    const job: Job = { module, name, argument, memoryMib: MEMORY_MIB };
+    return this.#inTurn(async (take) => (await take(null)).run<Event, unknown>(job, onEvent));
+  }
+
+  #inTurn<Result>(work: (take: Take, host: Host) => Promise<Result>): Promise<Result> {
+    const { signal } = this.#stop;
+    const [started, before] = [this.#started(), this.#queue];
+    let busy: Interpreter | null = null;
+    const turn = Promise.all([started, before]).then(([supply]) => {
+      return work(async (payload) => {
+        signal.throwIfAborted();
+        busy = null;
+        const interpreter = await supply.take(payload);
+        signal.throwIfAborted();
+        busy = interpreter;
+        return interpreter;
+      }, supply.host);
+    });
+    this.#queue = turn.catch(() => {});
+    return new Promise((resolve, reject) => {
+      const onStop = () => {
+        busy?.kill(signal.reason);
+        reject(signal.reason);
+      };
+      signal.addEventListener("abort", onStop);
+      turn.finally(() => signal.removeEventListener("abort", onStop)).then(resolve, reject);
+    });
+  }
+
+  #started(): Promise<Supply> {
+    this.#supply ??= this.#load().catch((error) => {
+      this.#supply = null;
+      const reason = error instanceof Error ? error.message : String(error);
+      this.#onState({ kind: "failed", reason });
+      throw new Error(reason, { cause: error });
+    });
+    return this.#supply;
+  }
+
+  async #load(): Promise<Supply> {
+    const onProgress = (fraction: number) => {
+      this.#onState({ kind: "loading", progress: fraction * DOWNLOAD_SHARE });
+    };
+    onProgress(0);
+    const supply = new Supply(await this.#open(onProgress));
+    onProgress(1);
+    await supply.take(null);
+    this.#onState({ kind: "ready" });
+    return supply;
+  }
+}
+
+function explain({ kind, detail }: Death): string {
+  if (kind === "exit") return `The code ended Python with os._exit(${detail}).`;
+  if (kind === "recursion") return "The recursion went too deep. Does it have a base case?";
+  return `Python crashed: ${detail}`;
+}

@@ -1,0 +1,86 @@
+/** The driver's end of one worker. */
+
+import type { Boot, Death, FromWorker, Job } from "./protocol.ts";
+
+/** A worker, in a browser or in Node. */
+export interface Thread {
+  post(message: Boot | Job): void;
+  terminate(): void;
+}
+
+export type Spawn = (receive: (message: FromWorker) => void) => Thread;
+
+export class Died extends Error {
+  constructor(readonly death: Death) {
+    super(death.detail);
+  }
+}
+
+interface Pending {
+  resolve(): void;
+  reject(error: unknown): void;
+  onMessage(message: FromWorker): void;
+}
+
+export class Interpreter {
+  alive = true;
+  /** The problem whose tests it has collected. */
+  payload: string | null = null;
+  readonly #thread: Thread;
+  #pending: Pending | null = null;
+
+  constructor(spawn: Spawn) {
+    this.#thread = spawn((message) => this.#receive(message));
+  }
+
+  boot(request: Boot, onSnapshot: (snapshot: Blob) => void): Promise<void> {
+    return this.#send(request, (message) => {
+      if (message.type === "snapshot") onSnapshot(message.snapshot);
+    });
+  }
+
+  /** Resolves with what the Python function returned. `onEvent` gets what it emitted. */
+  async run<Event, Result>(job: Job, onEvent: (event: Event) => void = () => {}): Promise<Result> {
+    let outcome: { result?: Result; error?: string } = {};
+    await this.#send(job, (message) => {
+      if (message.type !== "event") return;
+      const said = JSON.parse(message.json);
+      if ("event" in said) onEvent(said.event);
+      else outcome = said;
+    });
+    if (outcome.error) throw new Error(outcome.error);
+    return outcome.result as Result;
+  }
+
+  /** Ends the worker at once. The job that it is running rejects with `error`. */
+  kill(error?: unknown): void {
+    this.alive = false;
+    this.#thread.terminate();
+    this.#pending?.reject(error);
+    this.#pending = null;
+  }
+
+  #send(message: Boot | Job, onMessage: Pending["onMessage"]): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (!this.alive) throw new Died({ kind: "fault", detail: "Python has stopped." });
+      this.#pending = { resolve, reject, onMessage };
+      this.#thread.post(message);
+    });
+  }
+
+  #receive(message: FromWorker): void {
+    if (message.type === "died") {
+      this.kill(new Died(message.cause));
+    } else if (message.type === "done") {
+      this.#pending?.resolve();
+      this.#pending = null;
+      if (message.spent) this.kill();
+    } else {
+      try {
+        this.#pending?.onMessage(message);
+      } catch (error) {
+        this.kill(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+/**
+ * Grades with the browser's runtime under Node, for grader/runtimes/pyodide.py.
+ * Usage: node node.mjs MANIFEST. Each line of input is {payload, code}; each line of output a Report.
+ */
+
+import { openAsBlob } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { parentPort, Worker } from "node:worker_threads";
+import { Driver } from "../driver.ts";
+import { readFiles } from "../files.ts";
+import type { Spawn } from "../interpreter.ts";
+import type { Host } from "../supply.ts";
+import { actAsWebWorker } from "./thread.ts";
+
+const spawn: Spawn = (receive) => {
+  const worker = new Worker(new URL(import.meta.url), { stdout: true });
+  worker.on("message", receive);
+  worker.on("error", (error) => receive({ type: "died", cause: { kind: "fault", detail: String(error) } }));
+  return { post: (message) => worker.postMessage(message), terminate: () => void worker.terminate() };
+};
+
+/** Processor time, so that a busy machine fails nobody. Python's `sleep` spins here, and counts too. */
+function clock(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+async function openHost(manifestPath: string): Promise<Host> {
+  const manifest = JSON.parse(await readFile(manifestPath, "utf8"));
+  const open = async (name: string) => (await openAsBlob(join(dirname(manifestPath), name))).stream();
+  const files = await readFiles(manifest, open as never, () => {});
+  return { files, spawn, clock, snapshot: null, keepSnapshot() {}, spareDelayMs: null };
+}
+
+async function serve(manifestPath: string): Promise<void> {
+  const driver = new Driver(() => openHost(manifestPath));
+  const requests = createInterface({ input: process.stdin });
+  // Also ends a run, so that this process never outlives the one that started it.
+  requests.on("close", () => process.exit());
+  for await (const line of requests) {
+    const { payload, code } = JSON.parse(line);
+    console.log(JSON.stringify(await driver.grade(payload, code, () => {})));
+  }
+}
+
+if (parentPort) actAsWebWorker(parentPort);
+else await serve(String(process.argv[2]));

@@ -1,0 +1,49 @@
+/** What a driver and its workers say to each other. */
+
+/** A runtime's files, as grader/runtimes/bundle.py lists them. All but `frame` are gzipped. */
+export interface Manifest {
+  frame: string;
+  script: string;
+  wasm: string;
+  archives: string[];
+  /** The gzipped files' total size. */
+  bytes: number;
+}
+
+/** The gzipped files, inflated. */
+export interface Files {
+  script: Blob;
+  wasm: Blob;
+  archives: Blob[];
+}
+
+/** The first message to a worker. With no snapshot it starts Python the slow way, and sends one back. */
+export interface Boot {
+  files: Files;
+  snapshot: Blob | null;
+}
+
+/** A call of `module.name(argument, emit)` in Python. */
+export interface Job {
+  module: string;
+  name: string;
+  argument: unknown;
+  /**
+   * The memory that the job may take, if it runs a student's code. It then cannot write files, and
+   * all that it changed is undone afterwards. With null, its changes stay.
+   */
+  memoryMib: number | null;
+}
+
+export type FromWorker =
+  | { type: "snapshot"; snapshot: Blob }
+  | { type: "event"; json: string }
+  /** Ends the start, or a job. A `spent` worker must get no further job. */
+  | { type: "done"; spent: boolean }
+  | { type: "died"; cause: Death };
+
+/** Why an interpreter is gone. `detail` is the exit status, or the engine's message. */
+export interface Death {
+  kind: "timeout" | "exit" | "recursion" | "fault";
+  detail: string;
+}

@@ -1,0 +1,80 @@
+/** Keeps one interpreter in use, and a spare to take over when that one has to be ended. */
+
+import { Interpreter, type Spawn } from "./interpreter.ts";
+import type { Files, Job } from "./protocol.ts";
+
+/** What differs between a browser and Node. */
+export interface Host {
+  files: Files;
+  spawn: Spawn;
+  /** From an earlier visit. */
+  snapshot: Blob | null;
+  keepSnapshot(snapshot: Blob): void;
+  /** How long after an interpreter is taken into use its spare starts; null keeps no spare. */
+  spareDelayMs: number | null;
+  /** The seconds that time limits count. */
+  clock(): number;
+}
+
+export class Supply {
+  #snapshot: Blob | null;
+  #current: Interpreter | null = null;
+  #spare: Promise<Interpreter | null> | null = null;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(readonly host: Host) {
+    this.#snapshot = host.snapshot;
+  }
+
+  /** A live interpreter, which has collected the tests of `payload` if that is given. One caller at a time. */
+  async take(payload: string | null): Promise<Interpreter> {
+    while (!this.#current?.alive) {
+      clearTimeout(this.#timer);
+      const spare = this.#spare;
+      this.#spare = null;
+      this.#current = (await spare) ?? (await this.#start());
+      const delay = this.host.spareDelayMs;
+      if (delay !== null) this.#timer = setTimeout(() => this.#startSpare(), delay);
+    }
+    return collect(this.#current, payload);
+  }
+
+  #startSpare(): void {
+    // A spare that fails is not missed until it is needed, and the start in its place then says why.
+    this.#spare = this.#start()
+      .then((spare) => collect(spare, this.#current?.payload ?? null))
+      .catch(() => null);
+  }
+
+  async #start(): Promise<Interpreter> {
+    const snapshot = this.#snapshot;
+    const interpreter = new Interpreter(this.host.spawn);
+    try {
+      // Only a worker that has yet to run anybody's code is asked for a snapshot.
+      await interpreter.boot({ files: this.host.files, snapshot }, (made) => {
+        this.#snapshot = made;
+        this.host.keepSnapshot(made);
+      });
+      return interpreter;
+    } catch (error) {
+      if (!snapshot) throw error;
+      // The browser may have cleared the storage that held it.
+      this.#snapshot = null;
+      return this.#start();
+    }
+  }
+}
+
+async function collect(interpreter: Interpreter, payload: string | null): Promise<Interpreter> {
+  if (payload !== null && payload !== interpreter.payload) {
+    const job: Job = { module: "grader.runtimes.inworker", name: "load", argument: payload, memoryMib: null };
+    try {
+      await interpreter.run(job);
+    } catch (error) {
+      interpreter.kill();
+      throw error;
+    }
+    interpreter.payload = payload;
+  }
+  return interpreter;
+}

@@ -1,0 +1,91 @@
+/**
+ * Starts Pyodide from files in memory.
+ *
+ * Importing NumPy, pytest and Hypothesis is most of a start, so it is done once and kept as a snapshot of
+ * the heap. Pyodide's snapshots know nothing of extension modules. They hold all the same here because
+ * every extension is linked before Python starts, in one order, and so lands at the same address each time.
+ */
+
+import { loadPyodide } from "pyodide";
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { info } from "pyodide/pyodide-lock.json";
+import type { Boot } from "../protocol.ts";
+import { type Emscripten, heapEnd, runPython } from "./emscripten.ts";
+import { untar } from "./tar.ts";
+
+const ORIGIN = "https://runtime.invalid/";
+export const MAIN = "grader.runtimes.inworker_main";
+const LAYOUT_BYTES = 8;
+
+export interface Booted {
+  module: Emscripten;
+  /** New, if none was given. */
+  snapshot: Blob | null;
+}
+
+export async function boot({ files, snapshot }: Boot, onError: (line: string) => void): Promise<Booted> {
+  const archives = Promise.all(files.archives.map(async (blob) => [...untar(await bytes(blob))]));
+  const saved = snapshot && bytes(snapshot);
+  // Pyodide's loader insists on fetching the interpreter, and a standard library that an archive replaces.
+  Object.defineProperty(globalThis, "fetch", {
+    value: async (url: URL) =>
+      new Response(url.pathname.endsWith(".wasm") ? files.wasm : "", {
+        headers: { "Content-Type": "application/wasm" },
+      }),
+  });
+
+  let module!: Emscripten;
+  let layout!: Uint32Array<ArrayBuffer>;
+  const pyodide = await loadPyodide({
+    indexURL: ORIGIN,
+    lockFileContents: { info, packages: {} },
+    env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONINSPECT: "" },
+    stdin: () => null,
+    stdout: () => {},
+    stderr: onError,
+    _makeSnapshot: !saved,
+    _loadSnapshot: saved?.then((all) => all.subarray(LAYOUT_BYTES)),
+    async createPyodideModule(settings: object) {
+      const [contents, heap] = [(await archives).flat(), await saved];
+      return createPyodideModule(
+        Object.assign(settings, {
+          onRuntimeInitialized(this: Emscripten) {
+            module = this;
+            install(module, contents);
+            layout = Uint32Array.of(heapEnd(module), module.wasmTable.length);
+            if (heap) makeRoom(module, heap, layout);
+          },
+        }),
+      );
+    },
+  } as never);
+  if (saved) return { module, snapshot: null };
+
+  if (!runPython(module, `import ${MAIN}; ${MAIN}.warm_up()`)) {
+    throw new Error("The judge did not import.");
+  }
+  const image = (
+    pyodide as unknown as { makeMemorySnapshot(): Uint8Array<ArrayBuffer> }
+  ).makeMemorySnapshot();
+  const unused = module.HEAPU8.length - heapEnd(module);
+  return { module, snapshot: new Blob([layout, image.subarray(0, image.length - unused)]) };
+}
+
+async function bytes(blob: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await blob.arrayBuffer());
+}
+
+function install(module: Emscripten, contents: [string, Uint8Array][]): void {
+  const folders = new Set(contents.map(([path]) => path.slice(0, path.lastIndexOf("/"))));
+  for (const folder of folders) module.FS.mkdirTree(folder);
+  for (const [path, content] of contents) module.FS.writeFile(path, content, { canOwn: true });
+  for (const [path] of contents) {
+    if (path.endsWith(".so")) module.loadDynamicLibrary(path, { global: false, nodelete: true }, {});
+  }
+}
+
+function makeRoom(module: Emscripten, snapshot: Uint8Array, layout: Uint32Array): void {
+  const expected = new Uint32Array(snapshot.buffer, 0, layout.length);
+  if (String(expected) !== String(layout)) throw new Error("The snapshot is of another layout.");
+  if (snapshot.length > module.HEAPU8.length) module.growMemory(snapshot.length);
+}

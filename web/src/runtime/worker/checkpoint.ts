@@ -1,0 +1,64 @@
+/**
+ * The browser's stand-in for `fork`. All of Python's state is in the WebAssembly heap, so copying the heap
+ * back after a run undoes whatever the run changed or leaked, in any module.
+ */
+
+import { type Emscripten, heapEnd } from "./emscripten.ts";
+
+const MIB = 2 ** 20;
+const PAGE = 2 ** 16;
+const EACCES = 2;
+/** A heap never shrinks. A worker that has grown by more than this is replaced. */
+const MAX_GROWTH = 128 * MIB;
+
+export class Checkpoint {
+  readonly #module: Emscripten;
+  readonly #heap: Uint8Array;
+  readonly #streams: Set<object | null>;
+  readonly #folder: string;
+  readonly #functions: number;
+
+  constructor(module: Emscripten) {
+    this.#module = module;
+    this.#heap = module.HEAPU8.slice(0, heapEnd(module));
+    this.#streams = new Set(module.FS.streams);
+    this.#folder = module.FS.cwd();
+    this.#functions = module.wasmTable.length;
+  }
+
+  /** Runs `work` within a memory limit. Files lie outside the heap, so it may not write them. */
+  confine(memoryMib: number, work: () => void): void {
+    const { FS, memory } = this.#module;
+    const [permissions, grow] = [FS.nodePermissions, memory.grow];
+    const limit = this.#heap.length + memoryMib * MIB;
+    FS.nodePermissions = (node, wanted) =>
+      wanted.includes("w") && !FS.isChrdev(node.mode) ? EACCES : permissions(node, wanted);
+    memory.grow = (pages: number) => {
+      if (memory.buffer.byteLength + pages * PAGE > limit) throw new RangeError("Over the memory limit");
+      return grow.call(memory, pages);
+    };
+    try {
+      work();
+    } finally {
+      FS.nodePermissions = permissions;
+      memory.grow = grow;
+    }
+  }
+
+  /** Whether a rewind would give back the interpreter as it was, at much the same size. */
+  get canRewind(): boolean {
+    const { FS, HEAPU8, wasmTable } = this.#module;
+    return (
+      HEAPU8.length <= this.#heap.length + MAX_GROWTH &&
+      wasmTable.length === this.#functions &&
+      [...this.#streams].every((stream) => !stream || FS.streams.includes(stream))
+    );
+  }
+
+  rewind(): void {
+    const { FS, HEAPU8 } = this.#module;
+    for (const stream of FS.streams) if (stream && !this.#streams.has(stream)) FS.close(stream);
+    FS.chdir(this.#folder);
+    HEAPU8.set(this.#heap);
+  }
+}

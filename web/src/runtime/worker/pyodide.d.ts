@@ -1,0 +1,3 @@
+declare module "pyodide/pyodide.asm.mjs" {
+  export default function createPyodideModule(settings: object): Promise<unknown>;
+}
