@@ -23,7 +23,10 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     rolldownOptions: {
-      input: ["src/pages/list.tsx", "src/pages/problem.tsx", "src/offline/worker.ts"],
+      input: [
+        ...["list", "problem", "lab", "message"].map((page) => `src/pages/${page}.tsx`),
+        "src/offline/worker.ts",
+      ],
     },
   },
 });

@@ -6,7 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.site.resource import IMMUTABLE, Resource, resource
+from grader.runtimes import bundle
+from grader.site.completions import numpy_names
+from grader.site.resource import IMMUTABLE, Resource, json_resource, resource
 
 APP = Path(__file__).resolve().parents[1] / "static" / "app"
 TEMPLATES = Path(__file__).with_name("templates")
@@ -43,18 +45,15 @@ def entry(page: str) -> Entry:
 
 
 def runtime_manifest() -> str:
-    from grader.runtimes import bundle
-
     return f"runtime/{bundle.manifest_name()}"
 
 
 @cache
 def assets() -> dict[str, Resource]:
     """Every such file by its path in the site, held in memory: all but a few are named by content."""
-    from grader.runtimes import bundle
-
     worker = APP / _manifest()["src/offline/worker.ts"]["file"]
     files = {name: resource(name, (TEMPLATES / name).read_bytes()) for name in SHARED}
+    files["numpy.json"] = json_resource(numpy_names())
     # A service worker controls only the folder that it is served from, under a name that never changes.
     files["sw.js"] = resource("sw.js", worker.read_bytes())
     for path in sorted(APP.iterdir()):

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from grader.course import Course, Problem
 from grader.labs import Lab
 from grader.site import assets
-from grader.site.markdown import render_markdown
+from grader.site.markdown import first_example, render_markdown
 from grader.site.resource import Resource, resource
 
 THEME_SCRIPT, THEME_STYLE, _PAGE = (
@@ -62,6 +62,7 @@ class Pages:
             "track": tracks.get(problem.track or ""),
             "statement": render_markdown(problem.statement),
             "starter": problem.starter,
+            "example": first_example(problem.statement),
             "hints": [render_markdown(hint) for hint in problem.hints],
             "solution": solution,
             "previous": ordered[place - 1],
@@ -79,8 +80,15 @@ class Pages:
         return self._page("lab", lab.title, data)
 
     def broken(self, name: str, errors: list[str]) -> Resource:
-        """Stands in for a problem or lab that did not load."""
-        return self._page("broken", name, {"title": name, "errors": errors})
+        """Stands in for a problem that did not load."""
+        text = "This problem did not load. That is a fault of the course, and your work on it is kept."
+        return self._page("message", name, {"title": name, "text": text, "errors": errors})
+
+    def not_found(self) -> Resource:
+        """For a server, whose site is at the root: this page may stand at any depth."""
+        text = "There is no such page, or it has not opened yet."
+        data = {"title": "Not found", "text": text, "errors": []}
+        return replace(self._page("message", "Not found", data, root="/"), status=404)
 
     def _page(self, kind: str, title: str | None, data: dict[str, Any], root: str = "../../") -> Resource:
         course = self.course.settings.title

@@ -2,12 +2,15 @@
 
 import gzip
 import hashlib
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Any
 
 IMMUTABLE = "public, max-age=31536000, immutable"
 REVALIDATE = "private, no-cache"
+NEVER_KEPT = "no-store"
 
 # Our own table, since `mimetypes` takes its answers from the machine's configuration.
 IMAGE_TYPES = {
@@ -61,3 +64,7 @@ def resource(name: str, body: bytes, cache: str = REVALIDATE) -> Resource:
         "X-Content-Type-Options": "nosniff",
     }
     return Resource(body, media_type, headers)
+
+
+def json_resource(value: Any) -> Resource:
+    return resource("data.json", json.dumps(value, separators=(",", ":")).encode())

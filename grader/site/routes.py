@@ -1,19 +1,19 @@
 """Every address of the site, and what it holds for a given visitor."""
 
 import hashlib
-import json
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 from grader.course import Course, CourseError, Problem
+from grader.course.assignments import is_open
 from grader.labs import Lab, load_labs
 from grader.site import assets
 from grader.site.markdown import figure_paths, render_markdown
 from grader.site.pages import Pages
-from grader.site.resource import IMAGE_TYPES, Resource, resource
+from grader.site.resource import IMAGE_TYPES, NEVER_KEPT, Resource, json_resource, resource
 
 Routes = dict[str, Callable[[], Resource]]
 Visible = Callable[[str], bool]
@@ -32,7 +32,7 @@ class Site:
     def __init__(
         self,
         course: Course,
-        payload: Callable[[Problem], dict[str, Any]],
+        payload: Callable[[Problem], str],
         *,
         backend: bool = True,
         reload: bool = False,
@@ -43,7 +43,7 @@ class Site:
         self._backend = backend
         self._reload = reload
         self._solutions = solutions
-        self._routes_showing = cache(self._make_routes)
+        self._routes = cache(self._make_routes)
         self._labs: dict[str, Lab] = {}
         self.lab_errors: list[str] = []
         try:
@@ -53,25 +53,34 @@ class Site:
 
     def get(self, path: str, *, visible: Visible = lambda slug: True, gzip: bool = False) -> Resource | None:
         """The resource at `path`, which has no leading slash; None if this visitor has no such address."""
-        found = assets.assets().get(path)
-        if found is None:
-            make = self._routes(visible).get(path)
-            if make is None:
-                return None
-            try:
-                found = make()
-            except CourseError as error:
-                found = replace(_json({"errors": error.findings}), status=500)
-        return found.gzipped if gzip else found
+        if asset := assets.assets().get(path):
+            return asset.gzipped if gzip else asset
+        slugs = self._slugs(visible)
+        make = self._routes(slugs).get(path)
+        if make is None:
+            return None
+        try:
+            found = make().gzipped if gzip else make()
+        except CourseError as error:
+            found = replace(json_resource({"errors": error.findings}), status=500)
+        # Staff see problems early. The next person at their browser must not find those in a cache.
+        now = datetime.now(UTC)
+        if not all(is_open(self._course, slug, now) for slug in slugs):
+            return found.with_headers({"Cache-Control": NEVER_KEPT})
+        return found
+
+    def not_found(self) -> Resource:
+        return Pages(self._course, {}, {}, self._backend, self._reload).not_found()
 
     def files(self, visible: Visible) -> dict[str, Resource]:
         """The whole site, by path. Raises CourseError if any part of the course is broken."""
         if self.lab_errors:
             raise CourseError(*self.lab_errors)
-        return assets.assets() | {path: make() for path, make in self._routes(visible).items()}
+        routes = self._routes(self._slugs(visible))
+        return assets.assets() | {path: make() for path, make in routes.items()}
 
-    def _routes(self, visible: Visible) -> Routes:
-        return self._routes_showing(tuple(filter(visible, [*self._course.problems, *self._course.broken])))
+    def _slugs(self, visible: Visible) -> tuple[str, ...]:
+        return tuple(filter(visible, [*self._course.problems, *self._course.broken]))
 
     def _make_routes(self, slugs: tuple[str, ...]) -> Routes:
         problems = {slug: problem for slug, problem in self._course.problems.items() if slug in slugs}
@@ -98,11 +107,11 @@ class Site:
         offered = self._course.settings.show_solutions if self._backend else published
         routes: Routes = {
             base: partial(pages.problem, problem, solution=offered),
-            base + "tests.json": lambda: _json(self._payload(problem)),
+            base + "tests.json": lambda: resource("tests.json", self._payload(problem).encode()),
         }
         if published:
             solution = {"code": problem.reference, "explanation_html": render_markdown(problem.explanation)}
-            routes[base + "solution.json"] = partial(_json, solution)
+            routes[base + "solution.json"] = partial(json_resource, solution)
         texts = [problem.statement, *problem.hints, problem.explanation if offered else ""]
         return routes | _figures(base, problem.folder, texts)
 
@@ -111,11 +120,9 @@ class Site:
         files = assets.assets() | {path: routes[path]() for path in ([""] if self._backend else routes)}
         del files["sw.js"]
         tags = "".join(path + found.headers["ETag"] for path, found in files.items())
-        return _json({"revision": hashlib.sha256(tags.encode()).hexdigest()[:20], "paths": list(files)})
-
-
-def _json(value: Any) -> Resource:
-    return resource("data.json", json.dumps(value, separators=(",", ":")).encode())
+        return json_resource(
+            {"revision": hashlib.sha256(tags.encode()).hexdigest()[:20], "paths": list(files)}
+        )
 
 
 def _figures(base: str, folder: Path, texts: list[str]) -> Routes:

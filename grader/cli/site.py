@@ -1,0 +1,76 @@
+"""`grader site`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.common import CourseOption, console, errors, refuse
+from grader.course import Course, load_course
+from grader.course.assignments import is_open
+
+
+def site(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the site.")],
+    course: CourseOption = None,
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Publish the reference solutions too. Anyone can read them.")
+    ] = False,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The class's data, so that --solutions waits for extensions."),
+    ] = None,
+    database: Annotated[str | None, typer.Option(metavar="URL", help="The same, in PostgreSQL.")] = None,
+) -> None:
+    """Write a static site that grades in the browser, for any file host and sub-path."""
+    from grader.authoring.judges import cores, open_judges
+    from grader.cli.terminal import progress_bar
+    from grader.site import Site
+    from grader.site.export import UnfitFolder, check_folder, write_site
+
+    loaded = load_course(course)
+    now = datetime.now(UTC)
+    problems = {slug: problem for slug, problem in loaded.problems.items() if is_open(loaded, slug, now)}
+    published = _released(loaded, now, data, database) if solutions else set()
+    try:
+        check_folder(folder, loaded.root)
+        # Only the course's own code runs here, so this works where there is no sandbox.
+        with open_judges(cores(), sandbox=False, pyodide=False) as judges, progress_bar() as progress:
+            made = judges.threads.map(judges.native.browser_payload, problems.values())
+            tracked = progress.track(made, total=len(problems), description="Preparing the tests")
+            payloads = dict(zip(problems, tracked, strict=True))
+        pages = Site(loaded, lambda problem: payloads[problem.slug], backend=False, solutions=published)
+        files = write_site(pages.files(problems.__contains__), folder)
+    except UnfitFolder as error:
+        refuse(str(error))
+    except OSError as error:
+        refuse(f"Cannot write {error.filename or folder}: {error.strerror}")
+
+    count = "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
+    console.print(f"Wrote {count} to {folder} ({sum(map(len, files.values())) / 1e6:.1f} MB).")
+    if unopened := [slug for slug in loaded.problems if slug not in problems]:
+        errors.print(f"Left out until they open; run this again then: {', '.join(unopened)}")
+    if solutions and (withheld := [slug for slug in problems if slug not in published]):
+        errors.print(f"No solution until their assignment has closed for everyone: {', '.join(withheld)}")
+
+
+def _released(course: Course, now: datetime, data: Path | None, url: str | None) -> set[str]:
+    from grader.server.errors import Refusal
+    from grader.server.release import released_references
+    from grader.server.storage.database import open_database
+
+    if not course.assignments:
+        return set(course.problems)
+    try:
+        database = open_database(data, url, create=False)
+    except Refusal as error:
+        if data or url:
+            refuse(str(error))
+        errors.print("Extensions are not known, as no --data or --database was given.")
+        return released_references(course, now)
+    return released_references(course, now, database)
+
+
+def register(app: typer.Typer) -> None:
+    app.command("site")(site)

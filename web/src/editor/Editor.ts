@@ -1,0 +1,105 @@
+/** CodeMirror, set up for Python. */
+
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { python, pythonLanguage } from "@codemirror/lang-python";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { Annotation } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { completeNames } from "./completion.ts";
+import { type Fault, faultMark, setFault } from "./faultMark.ts";
+import { highlighter } from "./highlight.tsx";
+import { INDENT, keys } from "./keys.ts";
+import "./editor.css";
+
+export interface EditorOptions {
+  label: string;
+  code: string;
+  onEdit: (code: string) => void;
+  /** Code whose names are in scope here too. */
+  companion?: () => string;
+}
+
+const mirrored = Annotation.define<true>();
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(parent: HTMLElement, { label, code, onEdit, companion = () => "" }: EditorOptions) {
+    const extensions = [
+      keys,
+      lineNumbers(),
+      highlightActiveLine(),
+      highlightActiveLineGutter(),
+      highlightSpecialChars(),
+      drawSelection(),
+      history(),
+      python(),
+      syntaxHighlighting(highlighter),
+      indentUnit.of(INDENT),
+      indentOnInput(),
+      bracketMatching(),
+      closeBrackets(),
+      autocompletion({ icons: false }),
+      pythonLanguage.data.of({ autocomplete: completeNames(companion) }),
+      faultMark,
+      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({
+        "aria-label": label,
+        "aria-describedby": "editor-help",
+        tabindex: "0",
+      }),
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (docChanged && !transactions.some((change) => change.annotation(mirrored))) onEdit(this.code);
+      }),
+    ];
+    this.view = new EditorView({ parent, doc: code, extensions });
+    this.view.setTabFocusMode(true);
+  }
+
+  get code(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** An edit like any other: it is reported, and can be undone. */
+  replace(code: string): void {
+    const changes = { from: 0, to: this.view.state.doc.length, insert: code };
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  }
+
+  /** Shows what was typed elsewhere. Only the part that differs is changed, so the cursor stays put. */
+  mirror(code: string): void {
+    const old = this.code;
+    const shorter = Math.min(old.length, code.length);
+    let [head, tail] = [0, 0];
+    while (head < shorter && old[head] === code[head]) head++;
+    while (head + tail < shorter && old.at(-1 - tail) === code.at(-1 - tail)) tail++;
+    const changes = { from: head, to: old.length - tail, insert: code.slice(head, code.length - tail) };
+    this.view.dispatch({ changes, annotations: mirrored.of(true) });
+  }
+
+  markFault(fault: Fault | null): void {
+    this.view.dispatch({ effects: setFault.of(fault) });
+  }
+
+  /** Takes the focus, and moves to a line if one is given. */
+  focus(line?: number): void {
+    const { doc, selection } = this.view.state;
+    const anchor = line ? doc.line(Math.min(line, doc.lines)).to : selection.main.head;
+    this.view.focus();
+    this.view.dispatch({ selection: { anchor }, scrollIntoView: true });
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+}

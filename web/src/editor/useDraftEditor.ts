@@ -1,0 +1,62 @@
+import type { RefObject } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { DraftFile } from "../storage/drafts.ts";
+import { Editor } from "./Editor.ts";
+
+interface Options {
+  /** Whose draft it is; null until that is known. */
+  user: string | null;
+  name: string;
+  label: string;
+  initial: string;
+  companion?: () => string;
+  onDisplaced?: (code: string) => void;
+}
+
+export interface DraftEditor {
+  host: RefObject<HTMLDivElement | null>;
+  editor: Editor | null;
+  /** Whether the latest edit was stored; null before there is a draft. */
+  saved: boolean | null;
+}
+
+/** An editor, in the element that is given `host`, whose text is saved as it is typed. */
+export function useDraftEditor(options: Options): DraftEditor {
+  const host = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<Editor | null>(null);
+  const [saved, setSaved] = useState<boolean | null>(null);
+  const latest = useRef(options);
+  latest.current = options;
+  const { user, name } = options;
+
+  useEffect(() => {
+    if (user === null) return;
+    let close = () => {};
+    DraftFile.open(user, name).then((file) => {
+      if (!host.current) return;
+      const opened = new Editor(host.current, {
+        label: latest.current.label,
+        code: file.code ?? latest.current.initial,
+        companion: () => latest.current.companion?.() ?? "",
+        onEdit: (code) => file.save(code, latest.current.onDisplaced).then(setSaved),
+      });
+      const unfollow = file.follow((code) => opened.mirror(code));
+      close = () => {
+        unfollow();
+        opened.destroy();
+      };
+      setEditor(opened);
+      if (file.code !== undefined) setSaved(true);
+    });
+    return () => close();
+  }, [user, name]);
+
+  useEffect(() => {
+    if (saved !== false) return;
+    const askFirst = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  }, [saved]);
+
+  return { host, editor, saved };
+}

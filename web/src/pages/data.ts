@@ -1,0 +1,81 @@
+/** What grader/site/pages.py puts into each page. Fields of type `Html` are rendered Markdown. */
+
+export type Html = string;
+
+export interface Site {
+  course: string;
+  /** The site's root, relative to the page. */
+  root: string;
+  backend: boolean;
+  reload: boolean;
+  runtime: string;
+}
+
+export interface ProblemSummary {
+  slug: string;
+  title: string;
+  difficulty: "easy" | "medium" | "hard";
+}
+
+export interface Track {
+  title: string;
+  summary: string;
+  problems: ProblemSummary[];
+}
+
+export interface LabSummary {
+  name: string;
+  title: string;
+  summary: string;
+  problems: string[];
+}
+
+export interface ListPage {
+  summary: string;
+  tracks: Track[];
+  labs: LabSummary[];
+  errors: string[];
+}
+
+export interface ProblemPage extends ProblemSummary {
+  track: string | null;
+  statement: Html;
+  starter: string;
+  /** The statement's first example, for the scratch pane to start from. */
+  example: string;
+  hints: Html[];
+  /** Whether a pass can open the reference solution. */
+  solution: boolean;
+  previous: ProblemSummary | null;
+  next: ProblemSummary | null;
+}
+
+export interface LabPage<Payload> {
+  title: string;
+  description: Html;
+  lab: Payload;
+  problems: ProblemSummary[];
+}
+
+export interface MessagePage {
+  title: string;
+  text: string;
+  errors: string[];
+}
+
+const data = JSON.parse(document.getElementById("page-data")?.textContent ?? "");
+
+export const site: Site = data.site;
+
+export function pageData<Page>(): Page {
+  return data.page;
+}
+
+/** The address of a path within the site, wherever the site is hosted. */
+export function siteUrl(path = ""): URL {
+  return new URL(site.root + path, location.href);
+}
+
+export function problemHref(slug: string): string {
+  return `${site.root}problems/${slug}/`;
+}

@@ -1,0 +1,40 @@
+/** For authors: what is wrong with the course, and a page that follows their edits. */
+
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../account/api.ts";
+import { site } from "../pages/data.ts";
+
+const POLL_MS = 700;
+
+/** Under `grader serve --reload`, reloads the page when the course changes, and gives its errors. */
+export function usePreview(): string[] {
+  const [errors, setErrors] = useState<string[]>([]);
+  useEffect(() => {
+    if (!site.reload) return;
+    let shown: string | undefined;
+    const poll = async () => {
+      // The server may be restarting.
+      const course = await api<{ version: string; errors: string[] }>("course").catch(() => null);
+      if (course) {
+        shown ??= course.version;
+        if (course.version !== shown) return location.reload();
+        setErrors((old) => (old.join() === course.errors.join() ? old : course.errors));
+      }
+      setTimeout(poll, POLL_MS);
+    };
+    poll();
+  }, []);
+  return errors;
+}
+
+export function CourseErrors({ errors }: { errors: string[] }) {
+  if (errors.length === 0) return null;
+  return (
+    <div class="banner course-errors" role="alert">
+      <strong>This course has {errors.length === 1 ? "an error" : `${errors.length} errors`}</strong>
+      {errors.map((error) => (
+        <pre key={error}>{error}</pre>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+/**
+ * A draft is written twice on every change. localStorage takes it at once, even as the page closes, and
+ * tells other tabs; but it reaches the disk late. IndexedDB reaches the disk at once, and so outlasts a
+ * crash of the whole browser. The newer copy wins.
+ */
+
+import { type Draft, database, localKey } from "./database.ts";
+import { readLocal, writeLocal } from "./local.ts";
+
+const draftKey = (user: string, name: string) => localKey(user, `draft:${name}`);
+
+export async function readDraft(user: string, name: string): Promise<Draft | null> {
+  const durable = await database()
+    .then((db) => db.get("drafts", [user, name]))
+    .catch(() => undefined);
+  const quick = readLocal<Draft>(draftKey(user, name));
+  return durable && (!quick || durable.at > quick.at) ? durable : quick;
+}
+
+/** One tab's hold on a draft. */
+export class DraftFile {
+  private readonly key: string;
+
+  private constructor(
+    private readonly user: string,
+    private readonly name: string,
+    /** The latest version that this tab has written or seen. */
+    private known: Draft | null,
+  ) {
+    this.key = draftKey(user, name);
+  }
+
+  static async open(user: string, name: string): Promise<DraftFile> {
+    return new DraftFile(user, name, await readDraft(user, name));
+  }
+
+  get code(): string | undefined {
+    return this.known?.code;
+  }
+
+  /** Resolves to whether it was stored. Another tab's work that this overwrites goes to `onDisplaced`. */
+  async save(code: string, onDisplaced?: (code: string) => void): Promise<boolean> {
+    const unseen = this.unseen();
+    if (unseen && unseen.code !== code) onDisplaced?.(unseen.code);
+    // The time only ever rises, even if the clock is put back.
+    const draft = { code, at: Math.max(Date.now(), ((unseen ?? this.known)?.at ?? 0) + 1) };
+    this.known = draft;
+    const stored = writeLocal(this.key, draft);
+    try {
+      await (await database()).put("drafts", draft, [this.user, this.name]);
+      return true;
+    } catch {
+      return stored;
+    }
+  }
+
+  /** Reports what other tabs write, until the function that it returns is called. */
+  follow(onChange: (code: string) => void): () => void {
+    const check = () => {
+      const unseen = this.unseen();
+      if (!unseen) return;
+      this.known = unseen;
+      onChange(unseen.code);
+    };
+    const listening = new AbortController();
+    // A tab that was asleep has missed the storage events.
+    for (const event of ["storage", "focus", "pageshow"]) {
+      addEventListener(event, check, { signal: listening.signal });
+    }
+    check();
+    return () => listening.abort();
+  }
+
+  private unseen(): Draft | null {
+    const stored = readLocal<Draft>(this.key);
+    return stored && stored.at > (this.known?.at ?? 0) ? stored : null;
+  }
+}

@@ -1,0 +1,75 @@
+/** The editor, with its file's controls above it and the buttons that grade it below. */
+
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import type { DraftEditor } from "../editor/useDraftEditor.ts";
+import type { ProblemPage } from "../pages/data.ts";
+import { Icon, type IconName } from "../shell/Icon.tsx";
+import { download, readUpload } from "./files.ts";
+
+export interface Notice {
+  text: string;
+  error?: boolean;
+}
+
+interface CodePaneProps {
+  problem: ProblemPage;
+  draft: DraftEditor;
+  notice: Notice | null;
+  onNotice: (notice: Notice | null) => void;
+  onReplace: (code: string, what: string) => void;
+  children: ComponentChildren;
+}
+
+export function CodePane({ problem, draft, notice, onNotice, onReplace, children }: CodePaneProps) {
+  const picker = useRef<HTMLInputElement>(null);
+  const fileName = `${problem.slug.replaceAll("-", "_")}.py`;
+  const { editor, saved, host } = draft;
+
+  const upload = async () => {
+    const file = picker.current?.files?.[0];
+    if (!file || !picker.current) return;
+    // So that the same file can be picked again.
+    picker.current.value = "";
+    try {
+      onReplace(await readUpload(file), `Loaded ${file.name}.`);
+    } catch (error) {
+      onNotice({ text: (error as Error).message, error: true });
+    }
+  };
+  const tool = (label: string, icon: IconName, onClick: () => void) => (
+    <button type="button" class="button quiet tool" title={label} disabled={!editor} onClick={onClick}>
+      <Icon name={icon} />
+      <span>{label}</span>
+    </button>
+  );
+
+  return (
+    <section class="pane code-pane" aria-label="Your solution">
+      <div class="pane-bar">
+        <span class="file-name">{fileName}</span>
+        {saved && <span class="saved">Saved</span>}
+        <span class="spacer" />
+        {tool("Upload", "upload", () => picker.current?.click())}
+        {tool("Download", "download", () => editor && download(fileName, editor.code))}
+        {tool("Reset", "reset", () => onReplace(problem.starter, "Back to the starter code."))}
+        <input type="file" accept=".py,.txt" hidden ref={picker} disabled={!editor} onChange={upload} />
+      </div>
+      <div role="status">
+        {saved === false && (
+          <p class="notice error">This browser is not saving your work. Download it before you leave.</p>
+        )}
+        {notice && (
+          <p class={notice.error ? "notice error" : "notice"}>
+            {notice.text}
+            <button type="button" class="button quiet" aria-label="Dismiss" onClick={() => onNotice(null)}>
+              <Icon name="cross" />
+            </button>
+          </p>
+        )}
+      </div>
+      <div class="editor-host" ref={host} />
+      {children}
+    </section>
+  );
+}

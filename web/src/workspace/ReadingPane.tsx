@@ -1,0 +1,59 @@
+/** The statement, and the tabs that share its place. */
+
+import type { ComponentChildren } from "preact";
+import type { Progress } from "../account/progress.ts";
+import type { ProblemPage } from "../pages/data.ts";
+import { Difficulty, ProgressBadge } from "../shell/badges.tsx";
+import { Prose } from "../shell/Prose.tsx";
+import { type Tab, TabPanel, Tabs } from "../shell/Tabs.tsx";
+import { Hints } from "./Hints.tsx";
+import { Solution } from "./Solution.tsx";
+
+export type ReadingTab = "problem" | "hints" | "history" | "solution";
+
+interface ReadingPaneProps {
+  problem: ProblemPage;
+  user: string | null;
+  progress: Progress;
+  tab: ReadingTab;
+  onTab: (tab: ReadingTab) => void;
+  history: ComponentChildren;
+}
+
+export function ReadingPane({ problem, user, progress, tab, onTab, history }: ReadingPaneProps) {
+  const { slug, hints } = problem;
+  const solved = progress === "solved";
+  const tabs: Tab<ReadingTab>[] = [{ id: "problem", label: "Problem", icon: "list" }];
+  if (hints.length > 0) tabs.push({ id: "hints", label: "Hints", icon: "bulb" });
+  tabs.push({ id: "history", label: "History", icon: "clock" });
+  if (problem.solution) tabs.push({ id: "solution", label: "Solution", icon: solved ? "check" : "lock" });
+  return (
+    <section class="pane reading-pane" aria-labelledby="problem-title">
+      <div class="heading">
+        <h1 id="problem-title">{problem.title}</h1>
+        <p class="row">
+          <Difficulty level={problem.difficulty} />
+          {problem.track && <span class="badge">{problem.track}</span>}
+          <ProgressBadge progress={progress} />
+        </p>
+      </div>
+      <div class="pane-bar">
+        <Tabs label="About the problem" tabs={tabs} selected={tab} onSelect={onTab} />
+      </div>
+      <TabPanel id="problem" selected={tab}>
+        <div class="reading">
+          <Prose html={problem.statement} />
+        </div>
+      </TabPanel>
+      <TabPanel id="hints" selected={tab}>
+        {user !== null && tab === "hints" && <Hints hints={hints} user={user} slug={slug} />}
+      </TabPanel>
+      <TabPanel id="history" selected={tab}>
+        {tab === "history" && history}
+      </TabPanel>
+      <TabPanel id="solution" selected={tab}>
+        {tab === "solution" && <Solution slug={slug} solved={solved} />}
+      </TabPanel>
+    </section>
+  );
+}

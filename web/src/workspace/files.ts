@@ -1,0 +1,23 @@
+/** Code to and from the student's own disk. */
+
+const LARGEST_KIB = 256;
+
+/** Rejects, with a message for the student, a file that the editor should not take. */
+export async function readUpload(file: File): Promise<string> {
+  const refusal = (cause: string) => new Error(`${file.name} ${cause} Your code is unchanged.`);
+  if (/\.ipynb$/i.test(file.name))
+    throw refusal("is a notebook. Export it as a .py file, or paste its code.");
+  if (file.size > LARGEST_KIB * 1024) throw refusal(`is larger than the limit of ${LARGEST_KIB} KiB.`);
+  const text = await file.text();
+  if (text.includes("\0") || text.includes("\ufffd")) throw refusal("is not UTF-8 text. Save it as UTF-8.");
+  if (!text.trim()) throw refusal("is empty.");
+  return text;
+}
+
+export function download(name: string, code: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([code], { type: "text/x-python" }));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
