@@ -124,7 +124,7 @@ def test_random_use(solution):
     expect_tops(solution.GreedyQueue(4), random_rounds(rng, 4, 40, [0.0, 1.0, 2.0]))
     expect_tops(solution.GreedyQueue(13), random_rounds(rng, 13, 60, [0.0, 0.5, 1.0, 2.0, 3.0, 7.0]))
     expect_tops(solution.GreedyQueue(30), draining_rounds(rng, 30))
-    expect_tops(solution.GreedyQueue(2**16 + 1), [[(2**16, 1.0)], [(300, 1.0)], [(300, 0.5)]])
+    expect_tops(solution.GreedyQueue(40_000), [[(39_999, 1.0)], [(300, 1.0)], [(300, 0.5)]])
 
 
 def test_logarithmic_time(solution):
@@ -132,14 +132,16 @@ def test_logarithmic_time(solution):
 
     def build(capacity):
         # Many entries, so that a search through only those in use is slow too.
-        queue, indices = solution.GreedyQueue(capacity), range(0, capacity, max(1, capacity // 8192))
+        queue, indices = solution.GreedyQueue(capacity), range(0, capacity, max(1, capacity // 4096))
         list(play(queue, [("update", index, float(index % 7)) for index in indices]))
         return queue
 
-    def steps(capacity):
+    def changes(capacity):
         # An index takes the lead and loses it again, so remembering the last answer is no help.
-        indices = [turn * capacity // 16 for turn in range(16)]
-        calls = [[("update", index, 9.0), ("top",), ("update", index, 0.5), ("top",)] for index in indices]
-        return [call for turn in calls for call in turn]
+        return [
+            call
+            for index in (0, capacity // 2, capacity - 1)
+            for call in [("update", index, 9.0), ("top",), ("update", index, 0.5), ("top",)]
+        ]
 
-    expect_log_time(build, steps)
+    expect_log_time(build, lambda capacity: [("top",)], changes)

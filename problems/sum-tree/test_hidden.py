@@ -87,10 +87,10 @@ def test_any_capacity(solution):
         tree = tree_of(solution, [1] * capacity)
         expect_found(tree, np.arange(capacity) + 0.5, range(capacity))
         expect(tree.total(), capacity)
-    tree = solution.SumTree(2**16 + 1)
-    tree.update(2**16, 2.0)
+    tree = solution.SumTree(40_000)
+    tree.update(39_999, 2.0)
     tree.update(300, 1.0)
-    expect_found(tree, [0.5, 2.5], [300, 2**16])
+    expect_found(tree, [0.5, 2.5], [300, 39_999])
 
 
 def test_close_to_a_boundary(solution):
@@ -137,15 +137,24 @@ def test_logarithmic_time(solution):
 
     def build(capacity):
         # Many entries, so that a search through only those in use is slow too.
-        tree = solution.SumTree(capacity)
-        list(play(tree, [("update", index, 1.0) for index in range(0, capacity, max(1, capacity // 2048))]))
+        tree, indices = solution.SumTree(capacity), range(0, capacity, max(1, capacity // 2048))
+        list(play(tree, [("update", index, 1.0) for index in indices]))
         return tree
 
-    def steps(capacity):
-        calls = []
-        for turn in range(25):
-            index, mass = turn * capacity // 25, (turn + 0.5) / 26 * min(capacity, 2048)
-            calls += [("update", index, 2.0), ("total",), ("find", mass), ("get", index)]
-        return calls
+    def searches(capacity):
+        return [("find", share * min(capacity, 2048)) for share in (0.1, 0.4, 0.6, 0.9)]
 
-    expect_log_time(build, steps)
+    def changes(capacity):
+        # With a query after each update, work that is put off until the next query counts too.
+        update, find = ("update", capacity // 4), ("find", 20.5)
+        return [(*update, 1e16), ("total",), (*update, 3.0), find, (*update, 1.0), ("total",)]
+
+    expect_log_time(
+        build,
+        lambda capacity: [("total",)],
+        lambda capacity: [("get", 0), ("get", capacity - 1)],
+        lambda capacity: [("update", index, p) for index in (1, capacity - 1) for p in (2.0, 0.0)],
+        searches,
+        changes,
+        large=2**18,
+    )

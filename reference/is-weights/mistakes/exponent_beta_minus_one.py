@@ -1,4 +1,4 @@
-"""Your weights are those of exponent 1 − β, so the correction fades as β rises. Use −β as the exponent of
+"""Your weights are the ones for 1 − β, so the correction fades as β rises. Use −β as the exponent of
 N·P.
 """
 

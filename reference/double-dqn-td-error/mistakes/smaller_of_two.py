@@ -1,0 +1,21 @@
+"""You take the smaller of the two networks' values, which is the clipped double Q-learning of TD3. Double
+DQN takes the target network's value of the online network's choice.
+"""
+
+import numpy as np
+
+
+def double_dqn_td_error(
+    q: np.ndarray,
+    actions: np.ndarray,
+    rewards: np.ndarray,
+    terminated: np.ndarray,
+    q_next_online: np.ndarray,
+    q_next_target: np.ndarray,
+    gamma: float,
+) -> np.ndarray:
+    rows = np.arange(len(q))
+    a_star = q_next_online.argmax(axis=1)
+    next_value = np.minimum(q_next_online, q_next_target)[rows, a_star]
+    y = rewards + gamma * np.where(terminated, 0.0, next_value)
+    return y - q[rows, actions]

@@ -1,0 +1,19 @@
+"""You use the result of `argsort` as the ranks. It gives the index that holds each rank, and you need the
+rank that each index holds: invert it, with `rank[order] = 1, …, N` or a second `argsort`.
+"""
+
+import numpy as np
+
+
+def rank_probabilities(td_errors: np.ndarray, alpha: float) -> np.ndarray:
+    order = np.argsort(-np.abs(td_errors), kind="stable")
+    rank = order + 1.0
+    p_alpha = rank**-alpha
+    return p_alpha / p_alpha.sum()
+
+
+def segment_ends(N: int, alpha: float, k: int) -> np.ndarray:
+    running = np.cumsum(np.arange(1.0, N + 1) ** -alpha)
+    cumulative = running / running[-1]
+    levels = np.arange(1, k + 1) / k
+    return np.searchsorted(cumulative, levels) + 1

@@ -1,0 +1,11 @@
+"""You always take the middle of each segment. `uniforms[j]` says how far into segment j to go."""
+
+import numpy as np
+
+
+def stratified_sample(priorities: np.ndarray, uniforms: np.ndarray) -> np.ndarray:
+    k = len(uniforms)
+    running = np.cumsum(priorities)
+    total = running[-1]
+    masses = (np.arange(k) + 0.5) * total / k
+    return np.searchsorted(running, masses, side="right")

@@ -1,0 +1,16 @@
+"""You return one loss for each transition. Take their mean, which is a single number."""
+
+import numpy as np
+
+
+def proportional_priorities(td_errors: np.ndarray, eps: float) -> np.ndarray:
+    return np.abs(td_errors) + eps
+
+
+def anneal_beta(beta_0: float, t: int, T: int) -> float:
+    progress = min(t / T, 1.0)
+    return beta_0 + (1 - beta_0) * progress
+
+
+def weighted_loss(td_errors: np.ndarray, weights: np.ndarray) -> float:
+    return weights * td_errors**2 / 2

@@ -1,0 +1,18 @@
+"""You average the squared errors before you weight them, so every error gets the mean weight. Multiply
+each δ² by its own weight, then take the mean.
+"""
+
+import numpy as np
+
+
+def proportional_priorities(td_errors: np.ndarray, eps: float) -> np.ndarray:
+    return np.abs(td_errors) + eps
+
+
+def anneal_beta(beta_0: float, t: int, T: int) -> float:
+    progress = min(t / T, 1.0)
+    return beta_0 + (1 - beta_0) * progress
+
+
+def weighted_loss(td_errors: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.mean(weights) * np.mean(td_errors**2) / 2)

@@ -1,0 +1,18 @@
+"""Your schedule is one step ahead. Steps count from 0, where β is exactly β₀, so use t/T rather than (t +
+1)/T.
+"""
+
+import numpy as np
+
+
+def proportional_priorities(td_errors: np.ndarray, eps: float) -> np.ndarray:
+    return np.abs(td_errors) + eps
+
+
+def anneal_beta(beta_0: float, t: int, T: int) -> float:
+    progress = min((t + 1) / T, 1.0)
+    return beta_0 + (1 - beta_0) * progress
+
+
+def weighted_loss(td_errors: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.mean(weights * td_errors**2) / 2)

@@ -1,0 +1,16 @@
+"""Your β does not depend on t: it is one step of 1/T above β₀. The share of the way covered is t/T."""
+
+import numpy as np
+
+
+def proportional_priorities(td_errors: np.ndarray, eps: float) -> np.ndarray:
+    return np.abs(td_errors) + eps
+
+
+def anneal_beta(beta_0: float, t: int, T: int) -> float:
+    progress = min(1 / T, 1.0)
+    return beta_0 + (1 - beta_0) * progress
+
+
+def weighted_loss(td_errors: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.mean(weights * td_errors**2) / 2)
