@@ -10,8 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 SCRIPTS = Path(__file__).resolve().parent
-PYODIDE = SCRIPTS.parent / "web" / "node_modules" / "pyodide"
-CACHE = SCRIPTS.parent / ".cache" / "runtime"
+ROOT = SCRIPTS.parent
+WEB = ROOT / "web"
+PYODIDE = WEB / "node_modules" / "pyodide"
+CACHE = ROOT / ".cache" / "runtime"
 STDLIB = "python_stdlib.zip"
 TARGET = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 
@@ -48,7 +50,7 @@ def compiled_archives() -> Path:
 
 
 def _compile(work: Path) -> Path:
-    print("Downloading and byte-compiling the browser's Python; this takes about half a minute.", flush=True)
+    print("Downloading and byte-compiling the browser's Python; this takes about a minute, once.", flush=True)
     compiler = _download("compiler.lock", work / "compiler")
     archives = work / "archives"
     archives.mkdir()

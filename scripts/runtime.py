@@ -6,11 +6,12 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from grader.runtimes.bundle import BUILT
+from grader.runtimes.bundle import BUILT, NODE_RUNNER
 from grader.runtimes.bundle_format import BUILT_LIST, SITE_PACKAGES, archive, content_name, packed
-from scripts.packages import PYODIDE, SCRIPTS, STDLIB, compiled_archives
+from scripts.notices import notices
+from scripts.packages import PYODIDE, SCRIPTS, STDLIB, WEB, compiled_archives
 
-SOURCE = SCRIPTS.parent / "web" / "src" / "runtime"
+SOURCE = WEB / "src" / "runtime"
 
 
 def bundle_script(entry: Path) -> bytes:
@@ -21,14 +22,17 @@ def bundle_script(entry: Path) -> bytes:
         return output.read_bytes()
 
 
-def build_runtime() -> None:
+def build_runtime(folder: Path) -> None:
     frame = (SOURCE / "browser" / "frame.html").read_bytes()
     # Without a name, every stack trace would spell out the data: address that the script came from.
     script = packed("worker", bundle_script(SOURCE / "worker" / "main.ts") + b"\n//# sourceURL=worker.js\n")
     wasm, *archives = _interpreter_and_packages()
     gzipped = dict([script, wasm, *archives])
     frame_name = content_name("frame", frame, ".html")
+    licences = notices()
+    notices_name = content_name("notices", licences, ".txt")
     listing = {
+        "notices": notices_name,
         "frame": frame_name,
         "script": script[0],
         "wasm": wasm[0],
@@ -38,13 +42,14 @@ def build_runtime() -> None:
     files = {
         **gzipped,
         frame_name: frame,
-        "node.mjs": bundle_script(SOURCE / "node" / "main.ts"),
+        notices_name: licences,
+        NODE_RUNNER: bundle_script(SOURCE / "node" / "main.ts"),
         BUILT_LIST: json.dumps(listing).encode(),
     }
-    BUILT.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (BUILT / name).write_bytes(content)
-    for path in BUILT.iterdir():
+        (folder / name).write_bytes(content)
+    for path in folder.iterdir():
         if path.name not in files:
             path.unlink()
 
@@ -65,4 +70,4 @@ def _interpreter_and_packages() -> list[tuple[str, bytes]]:
 
 
 if __name__ == "__main__":
-    build_runtime()
+    build_runtime(BUILT)

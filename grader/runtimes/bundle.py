@@ -8,6 +8,7 @@ from grader.runtimes.bundle_format import BUILT_LIST, SITE_PACKAGES, archive, co
 
 PACKAGE = Path(__file__).resolve().parents[1]
 BUILT = PACKAGE / "static" / "runtime"
+NODE_RUNNER = "node.mjs"
 SOURCES = (
     "__init__.py",
     "judge/**/*.py",
@@ -36,13 +37,18 @@ def manifest_name() -> str:
     return _bundle()[0]
 
 
+def notices_name() -> str:
+    """The file with the licences of the third-party code in a site."""
+    return next(name for name in runtime_files() if name.startswith("notices-"))
+
+
 @cache
 def _bundle() -> tuple[str, dict[str, Path | bytes]]:
     try:
         manifest = json.loads((BUILT / BUILT_LIST).read_bytes())
     except FileNotFoundError:
         raise RuntimeUnavailable("The browser's runtime has not been built. Run `make setup`.") from None
-    built = [manifest["frame"], manifest["script"], manifest["wasm"], *manifest["archives"]]
+    built = [*(manifest[part] for part in ("notices", "frame", "script", "wasm")), *manifest["archives"]]
     sources = {
         f"{SITE_PACKAGES}/{path.relative_to(PACKAGE.parent).as_posix()}": path.read_bytes()
         for pattern in SOURCES

@@ -1,21 +1,15 @@
 """Real Chromium for tests and benchmarks. Import the fixtures into a conftest.py or a test file."""
 
-import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import Browser, Error, Page, sync_playwright
 
+from scripts.tools import chromium_path
+
 TIMEOUT_MS = 90_000
 """Generous, as the tests share a busy machine with each other."""
-
-
-def chromium_path() -> str | None:
-    """The Chromium that REPLAY_LAB_CHROMIUM names or that is on PATH; None means Playwright's own."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    return os.environ.get("REPLAY_LAB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager

@@ -1,0 +1,60 @@
+# Needs Python 3.11 or later, Node.js 20.19 or later, and make.
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+PYTHON_READY := .venv/.installed
+NODE_READY := web/node_modules/.package-lock.json
+BUILT := grader/static/.built
+BUILD_INPUTS := $(shell find web/src scripts -type f -not -name '*.pyc') $(wildcard web/*.ts) \
+	$(wildcard grader/runtimes/bundle*.py) LICENSE NOTICES.md
+
+.PHONY: run setup test test-all test-tools lint bench wheel
+.NOTPARALLEL:
+
+# Serves the site on http://127.0.0.1:8000. Options go in ARGS, as in `make run ARGS="--port 9000"`.
+run: setup
+	$(BIN)/grader serve $(ARGS)
+
+setup: $(BUILT)
+
+test: lint test-tools
+	$(BIN)/grader verify --strict
+	$(PYTEST) -m "not slow"
+
+# `make test`, and the checks that are too slow to run often.
+test-all: lint test-tools
+	$(BIN)/grader verify --strict --runtime both --mutate
+	$(PYTEST)
+
+# Finds or installs Chromium and PostgreSQL.
+test-tools: setup
+	@$(BIN)/python -m scripts.tools
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	for lab in $(dir $(wildcard labs/*/lab.toml)); do $(BIN)/mypy labs/shared $$lab || exit; done
+	cd web && npm run --silent check
+
+bench: test-tools
+	$(BIN)/python -m benchmarks $(ARGS)
+
+wheel: setup
+	$(BIN)/python -m hatchling build --target wheel
+
+$(PYTHON_READY): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one, as in: make run PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
+
+$(NODE_READY): web/package-lock.json
+	@command -v npm >/dev/null || { echo "Node.js 20.19 or later is needed, with npm."; exit 1; }
+	cd web && npm ci --no-audit --no-fund
+
+$(BUILT): $(PYTHON_READY) $(NODE_READY) $(BUILD_INPUTS)
+	$(BIN)/python -m scripts.build
+	@touch $@
