@@ -1,1 +1,111 @@
-"""Makes plain `pytest problems/<slug>` work."""
+"""Makes `pytest problems/<slug> [--solution FILE]` work in any course, for editors and debuggers.
+
+The tests meet the code through the judge's own proxy, on the judge's own examples, but in this process
+and with no limits. pytest loads this plugin everywhere, so it imports the judge only inside a course.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("grader").addoption(
+        "--solution",
+        type=Path,
+        metavar="FILE",
+        help="the file that a problem's tests run on (default: its reference)",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "points(n): what a problem's test is worth; 1 by default")
+
+
+def _reference_path(test_file: Path) -> Path | None:
+    """The reference solution, if this is a test file of a course's problem."""
+    problem = test_file.parent
+    root = problem.parent.parent
+    if problem.parent.name == "problems" and (root / "course.toml").is_file():
+        return root / "reference" / problem.name / "solution.py"
+    return None
+
+
+def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
+    if _reference_path(module_path) is None:
+        return None
+    from grader.judge.collection import ProblemModule
+
+    return ProblemModule.from_parent(parent, path=module_path)
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    function: Any = getattr(item, "obj", None)
+    if hasattr(function, "_hypothesis_internal_use_settings") and _reference_path(item.path):
+        from hypothesis import HealthCheck, settings
+
+        # Hypothesis's own plugin would object that `solution` is not made anew for each example.
+        function = getattr(function, "__func__", function)
+        chosen = function._hypothesis_internal_use_settings
+        function._hypothesis_internal_use_settings = settings(chosen, suppress_health_check=list(HealthCheck))
+
+
+def _read(request: pytest.FixtureRequest, chosen: Path | None) -> tuple[str, str]:
+    from grader.course.files import CourseError, read_text
+
+    path = chosen or _reference_path(request.path)
+    if path is None:
+        pytest.fail(
+            f"The fixture `{request.fixturename}` is for the tests of a course's problems", pytrace=False
+        )
+    path = request.config.invocation_params.dir / path
+    try:
+        return read_text(path), str(path)
+    except CourseError as error:
+        pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+
+
+@pytest.fixture
+def solution(request: pytest.FixtureRequest) -> Iterator[Any]:
+    """The code under test: the reference, or the file given with --solution."""
+    from grader.judge.allowance import Allowance
+    from grader.judge.channel import LocalChannel
+    from grader.judge.connection import Connection
+    from grader.judge.student import Student
+
+    code, filename = _read(request, request.config.getoption("solution"))
+    connection = Connection(code, lambda: LocalChannel(Student(None, filename)), Allowance(), memory_mib=0)
+    yield connection.solution
+    connection.close()
+
+
+@pytest.fixture
+def reference(request: pytest.FixtureRequest) -> ModuleType:
+    """The problem's reference solution, for secret tests."""
+    from grader.judge.collection import reference_module
+
+    return reference_module(*_read(request, None))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
+    __tracebackhide__ = True
+    if "solution" not in pyfuncitem.funcargs or _reference_path(pyfuncitem.path) is None:
+        return None
+    from grader.judge import collection, feedback
+    from grader.judge.trial import Trial
+
+    remote: Any = pyfuncitem.funcargs["solution"]
+    if found := collection.property_of(pyfuncitem):
+        found.restore(found.record())
+    trial = Trial(collection.bound_test(pyfuncitem, found and found.body), found, remote._connection)
+    trial.run()
+    trial.shrink()
+    if trial.smallest is None:
+        return True
+    error = trial.smallest.error
+    error.args = (feedback.message_of(feedback.detail_of(trial.smallest, remote._connection.code)),)
+    raise error

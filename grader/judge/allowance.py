@@ -32,7 +32,9 @@ class Allowance:
     def why_over(self) -> str:
         if self.test_used < self._test_limit:
             return f"Your code has used up the {self.limit * TOTAL_IN_LIMITS:g} s that all tests share."
-        return f"Your code ran for more than {self._test_limit:g} s. Is there a loop or a wait that never ends?"
+        return (
+            f"Your code ran for more than {self._test_limit:g} s. Is there a loop or a wait that never ends?"
+        )
 
     def strike(self, names: frozenset[str], status: Status) -> None:
         """One of these functions ran out of time or memory."""

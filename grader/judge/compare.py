@@ -7,6 +7,8 @@ import numpy as np
 from grader.judge.failures import CheckFailed, Comparison
 from grader.judge.proxy import Remote
 
+__tracebackhide__ = True
+
 CANCELLATION = 1e-12
 _REAL = frozenset({int, float, np.float64, np.int64, np.int32})
 _INTEGER = frozenset({int, np.int64, np.int32})
@@ -18,7 +20,6 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
     A list stands for an array, and a tuple for several results. Where terms cancel, give the size of the
     largest as `terms`, and 1e-12 of it is allowed too. `note` is shown with a failure.
     """
-    __tracebackhide__ = True
     wanted = None if isinstance(expected, tuple | dict | str) else _numbers(expected)
     if wanted is not None:
         array = _shaped(got, wanted.shape, expected, note)
@@ -34,12 +35,13 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
     elif isinstance(expected, dict) or isinstance(got, np.ndarray | Remote) or got != expected:
         if type(got) is not type(expected):
             raise _wrong_type(got, _name(expected), expected, note)
-        raise CheckFailed("The result is wrong.", subject=got, comparison=Comparison(got, expected), note=note)
+        raise CheckFailed(
+            "The result is wrong.", subject=got, comparison=Comparison(got, expected), note=note
+        )
 
 
 def expect_integer(got: Any, expected: Any, note: str | None = None) -> None:
     """`got` is exactly `expected`, an index or count or an array of them, and has an integer type."""
-    __tracebackhide__ = True
     if type(got) in _INTEGER and type(expected) in _INTEGER:
         if got == expected:
             return
@@ -53,7 +55,6 @@ def expect_integer(got: Any, expected: Any, note: str | None = None) -> None:
 
 def as_array(got: Any, shape: tuple[int, ...], *, integer: bool = False) -> np.ndarray:
     """`got` as an array, once it is known to be finite numbers, or integers, of this shape."""
-    __tracebackhide__ = True
     array = _shaped(got, tuple(shape), _UNKNOWN, None, integer=integer)
     if not np.isfinite(array).all():
         raise CheckFailed(_not_finite(array), subject=got, comparison=Comparison(got, _UNKNOWN))
@@ -62,7 +63,6 @@ def as_array(got: Any, shape: tuple[int, ...], *, integer: bool = False) -> np.n
 
 def unpack(got: Any, count: int) -> list[Any]:
     """The parts of a result that should be a tuple of `count`."""
-    __tracebackhide__ = True
     return _parts(got, count, _UNKNOWN, None)
 
 

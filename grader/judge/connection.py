@@ -17,6 +17,8 @@ from grader.judge.report import Status
 from grader.judge.student import MODULE, Step
 from grader.judge.trouble import MAX_FRAMES, Trouble
 
+__tracebackhide__ = True
+
 _STATUS: dict[str, Status] = {"changed": "failed", "unsendable": "failed", "memory": "memory"}
 _MAX_SUMMARY = 2000
 
@@ -33,7 +35,9 @@ class Call:
 class Connection:
     """One submission. After a time-out or a crash, the next call loads its code in a new channel."""
 
-    def __init__(self, code: str, open_channel: Callable[[], Channel], allowance: Allowance, memory_mib: int) -> None:
+    def __init__(
+        self, code: str, open_channel: Callable[[], Channel], allowance: Allowance, memory_mib: int
+    ) -> None:
         self.code = code
         self.allowance = allowance
         self.output = Transcript()
@@ -42,7 +46,7 @@ class Connection:
         self.current: Call | None = None
         """The call whose result the test saw last."""
         self.drew = False
-        """Whether a random generator was passed since `forget`."""
+        """Whether a random generator was passed since the record began."""
         self._open_channel = open_channel
         self._memory_mib = memory_mib
         self._channel: Channel | None = None
@@ -50,9 +54,13 @@ class Connection:
         self._forget = False
         self._seconds = 0.0
 
+    def new_record(self) -> None:
+        self.calls, self.current, self.drew = [], None, False
+
     def forget(self) -> None:
         """Start a new record, and let go of the objects that the submission has returned."""
-        self.calls, self.current, self.drew, self._forget = [], None, False, True
+        self.new_record()
+        self._forget = True
 
     def open(self) -> Channel:
         if self._channel is None:
@@ -116,7 +124,12 @@ class Connection:
         return calls
 
     def _exchange(
-        self, operation: str, *arguments: Any, count: int, calls: list[Call] | None = None, timed: bool = False
+        self,
+        operation: str,
+        *arguments: Any,
+        count: int,
+        calls: list[Call] | None = None,
+        timed: bool = False,
     ) -> list[Any]:
         request, rngs = self._request(operation, arguments)
         assert self._channel is not None
@@ -140,7 +153,9 @@ class Connection:
             if trouble is None and len(results) != count:
                 raise BadMessage("the wrong number of results")
         except BadMessage:
-            stopped = stopped or Stopped("crashed", "Your code sent the tests something that they cannot read.")
+            stopped = stopped or Stopped(
+                "crashed", "Your code sent the tests something that they cannot read."
+            )
         if stopped is None and trouble is None:
             return results
 
@@ -168,7 +183,9 @@ class Connection:
             self.allowance.strike(frozenset(call.name for call in suspects), status)
         summary = self.allowance.why_over()
         if status == "memory":
-            summary = f"Your code needs more than the limit of {self._memory_mib} MiB of memory. {trouble.summary}"
+            summary = (
+                f"Your code needs more than the limit of {self._memory_mib} MiB of memory. {trouble.summary}"
+            )
         return Ended(status, trouble._replace(summary=summary.strip()))
 
     def _request(self, operation: str, arguments: tuple[Any, ...]) -> tuple[bytes, list[np.random.Generator]]:
@@ -188,7 +205,9 @@ class Connection:
         writer = Writer(substitute)
         try:
             packed = [operation, self._forget, *map(writer.pack, arguments)]
-            request = writer.finish([*packed, writer.pack([*map(generators.describe, rngs)]) if rngs else None])
+            request = writer.finish(
+                [*packed, writer.pack([*map(generators.describe, rngs)]) if rngs else None]
+            )
         except Unsendable as error:
             raise TypeError(f"A test cannot pass a submission {error}") from None
         self._forget = False

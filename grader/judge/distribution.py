@@ -8,6 +8,8 @@ import numpy as np
 from grader.judge.compare import as_array
 from grader.judge.failures import CheckFailed, Comparison
 
+__tracebackhide__ = True
+
 FALSE_FAILURE = 1e-12
 
 
@@ -19,7 +21,6 @@ def expect_distribution(draws: Any, probs: Any, note: str | None = None) -> None
     its share q has n·KL(q‖p) > c with probability at most 2·exp(−c). That allows the trials to differ,
     so stratified draws pass too. With c = ln(4k / 1e-12), all 2k counts together stay under the bound.
     """
-    __tracebackhide__ = True
     expected = np.asarray(probs, dtype=np.float64)
     if expected.ndim != 1 or (expected < 0).any() or not math.isclose(expected.sum(), 1, rel_tol=1e-6):
         raise ValueError("expect_distribution needs probabilities that sum to 1")

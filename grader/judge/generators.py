@@ -26,7 +26,13 @@ def state_of(rng: np.random.Generator) -> State:
     bits: Any = rng.bit_generator
     state = bits.state
     core = state["state"]
-    return core["state"], core["inc"], state["has_uint32"], state["uinteger"], bits.seed_seq.n_children_spawned
+    return (
+        core["state"],
+        core["inc"],
+        state["has_uint32"],
+        state["uinteger"],
+        bits.seed_seq.n_children_spawned,
+    )
 
 
 def advance(rng: np.random.Generator, state: State) -> None:

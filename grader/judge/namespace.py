@@ -15,6 +15,11 @@ from grader.judge.trouble import Refused
 
 MODULE_NAME = "solution"
 
+_IMPORTABLE = {*sys.stdlib_module_names, "numpy", MODULE_NAME}
+_SEEDS = random.Random()
+"""Where `default_rng()` gets a seed when a submission gives it none."""
+_NUMPY_SEEDING = vars(np.random.bit_generator)
+
 
 def new_module() -> ModuleType:
     """An empty module, after which every source of chance starts from the same state."""
@@ -24,20 +29,17 @@ def new_module() -> ModuleType:
     sys.modules[MODULE_NAME] = module  # Dataclasses look their module up.
     random.seed(0)
     np.random.seed(0)
-    # Where `default_rng()` gets a seed when it is given none.
-    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+    _SEEDS.seed(0)
     return module
 
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
     if level or name.partition(".")[0] not in _IMPORTABLE:
         raise ModuleNotFoundError(
-            f"`{'.' * level}{name}` is not available. You may import NumPy and the standard library.", name=name
+            f"`{'.' * level}{name}` is not available. You may import NumPy and the standard library.",
+            name=name,
         )
     return __import__(name, globals, locals, fromlist)
-
-
-_IMPORTABLE = {*sys.stdlib_module_names, "numpy", MODULE_NAME}
 
 
 class _NoInput(io.TextIOBase):
@@ -52,7 +54,7 @@ def _no_exit(status: int = 0) -> NoReturn:
 
 
 class Surroundings:
-    """While entered, prints are captured, there is no input, and `os._exit` ends only the call."""
+    """While entered, prints are captured, there is no input or entropy, and `os._exit` ends only the call."""
 
     def __init__(self, capture: Capture) -> None:
         self._own: tuple[Any, ...] = (_NoInput(), capture, capture, _no_exit)
@@ -60,7 +62,9 @@ class Surroundings:
     def __enter__(self) -> None:
         self._outer = sys.stdin, sys.stdout, sys.stderr, os._exit
         sys.stdin, sys.stdout, sys.stderr, os._exit = self._own
+        self._randbits, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING["randbits"], _SEEDS.getrandbits
 
     def __exit__(self, *_error: object) -> None:
         self._own = sys.stdin, sys.stdout, sys.stderr, os._exit
         sys.stdin, sys.stdout, sys.stderr, os._exit = self._outer
+        _NUMPY_SEEDING["randbits"] = self._randbits

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from grader.judge.codec import Handle
 from grader.judge.failures import CheckFailed
 
+__tracebackhide__ = True
+
 if TYPE_CHECKING:
     from grader.judge.connection import Call, Connection
 

@@ -42,8 +42,6 @@ class Student:
         self._generators: list[np.random.Generator] = []
         self._staged: list[tuple[Callable[..., Any], Step]] = []
         self._results: list[Any] = []
-        self.error: BaseException | None = None
-        """What the last request raised, if there is no capture."""
 
     def answer(self, request: bytes) -> bytes:
         # A generator crosses as a handle with a negative number, and is rebuilt once the request is read.
@@ -66,7 +64,6 @@ class Student:
             except BaseException as error:
                 if self._capture is None and isinstance(error, KeyboardInterrupt):
                     raise
-                self.error = None if self._capture else error
                 if isinstance(error, MemoryError):
                     self._free_memory(error)
                 problem = trouble.explain(error, self._filename)

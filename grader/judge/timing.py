@@ -9,6 +9,8 @@ from typing import Any
 from grader.judge.failures import CheckFailed
 from grader.judge.proxy import Remote
 
+__tracebackhide__ = True
+
 Steps = Callable[[int], list[tuple[Any, ...]]]
 
 MAX_RATIO = 12
@@ -25,7 +27,6 @@ def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64,
     Each list is timed as a whole, from outside the submission, and the best of several tries counts.
     Building is not timed, and may take three times a test's limit.
     """
-    __tracebackhide__ = True
     if not steps:
         raise TypeError("expect_log_time needs steps to time")
     little = build(small)

@@ -42,7 +42,9 @@ class Reported(BaseException):
 
 def own_frames(stack: Iterable[tuple[FrameType, int]], filename: str) -> tuple[tuple[int, str], ...]:
     """The submission's lines, outermost first, each once."""
-    lines = [(line or 0, frame.f_code.co_name) for frame, line in stack if frame.f_code.co_filename == filename]
+    lines = [
+        (line or 0, frame.f_code.co_name) for frame, line in stack if frame.f_code.co_filename == filename
+    ]
     return tuple(reversed(dict.fromkeys(reversed(lines))))[-MAX_FRAMES:]
 
 
@@ -54,7 +56,9 @@ def explain(error: BaseException, filename: str) -> Trouble:
     if isinstance(error, SyntaxError) and error.filename == filename:
         return _syntax(error)
     if isinstance(error, SystemExit):
-        summary = "Your code tried to end the program, with sys.exit(), exit() or quit(). Return a value instead."
+        summary = (
+            "Your code tried to end the program, with sys.exit(), exit() or quit(). Return a value instead."
+        )
         return Trouble("refused", summary, name, frames)
     if isinstance(error, Refused):
         return Trouble("refused", text, name, frames)
@@ -75,7 +79,9 @@ def missing(owner: str, noun: str, name: str, names: Iterable[str]) -> Reported:
     return Reported(Trouble("missing", summary, name, types=("AttributeError",)))
 
 
-def wrong_signature(function: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Reported | None:
+def wrong_signature(
+    function: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Reported | None:
     """Says so if the function cannot take these arguments."""
     try:
         signature = inspect.signature(function)

@@ -1,0 +1,107 @@
+"""Writes a setback out for the student: the call, the two values, their own lines."""
+
+import re
+import textwrap
+
+from grader.judge.connection import Call
+from grader.judge.output import storable
+from grader.judge.proxy import Remote
+from grader.judge.report import Detail, Frame, Shown
+from grader.judge.setback import Setback
+from grader.judge.show import show, source
+
+_MAX_CALLS = 40
+_MAX_SOURCE = 300
+_FORMS = {"__len__": "len({0})", "__iter__": "list({0})", "__call__": "{0}({1})", "__getitem__": "{0}[{1}]"}
+
+
+def detail_of(setback: Setback, code: str) -> Detail:
+    detail = Detail(storable(setback.summary), note=setback.note, frames=frames_of(setback, code))
+    if setback.call:
+        detail.call = storable(_script(setback.call, setback.calls))
+    if comparison := setback.comparison:
+        detail.got = show(comparison.got, comparison.differs)
+        detail.got.shape, detail.got.text = storable(detail.got.shape), storable(detail.got.text)
+        if comparison.expected is not ...:
+            detail.expected = show(comparison.expected, comparison.differs)
+    return detail
+
+
+def frames_of(setback: Setback, code: str) -> list[Frame]:
+    lines = re.split(r"\r\n|\r|\n", code) if setback.frames else []
+    return [
+        Frame(number, storable(function), storable(lines[number - 1].rstrip()[:_MAX_SOURCE]))
+        for number, function in setback.frames
+        if 0 < number <= len(lines)
+    ]
+
+
+def message_of(detail: Detail) -> str:
+    parts = [detail.summary]
+    if detail.call:
+        parts.append("Call:\n" + textwrap.indent(detail.call, "    "))
+    parts += [
+        _labelled(label, shown)
+        for label, shown in (("Got", detail.got), ("Expected", detail.expected))
+        if shown
+    ]
+    parts += [
+        f"Line {frame.line}, in {frame.function}:\n    {frame.source.strip()}" for frame in detail.frames
+    ]
+    return "\n".join([*parts, *filter(None, [detail.note])])
+
+
+def load_message(setback: Setback, frames: list[Frame]) -> str:
+    """Why the code did not load."""
+    if setback.kind != "syntax":
+        opening = "Your file did not load: its top level, outside any function, failed."
+        return message_of(Detail(storable(f"{opening}\n{setback.summary}"), frames=frames))
+    if not frames:
+        return storable(setback.summary)
+    frame, column = frames[0], setback.column or 1
+    pointer = re.sub(r"\S", " ", frame.source[: column - 1]) + "^"
+    return storable(
+        f"{setback.summary}\nLine {frame.line}, column {column}:\n    {frame.source}\n    {pointer}"
+    )
+
+
+def _labelled(label: str, shown: Shown) -> str:
+    shape = f", shape {shown.shape}" if shown.shape.startswith("(") and shown.shape != "()" else ""
+    lines, start = [f"{label}{shape}:"], 0
+    for line in shown.text.split("\n"):
+        lines.append(f"    {line}")
+        marked = {at for low, high in shown.marks for at in range(low - start, high - start)}
+        if shape and (pointer := "".join("^" if at in marked else " " for at in range(len(line))).rstrip()):
+            lines.append(f"    {pointer}")
+        start += len(line) + 1
+    return "\n".join(lines)
+
+
+def _script(last: Call, calls: list[Call]) -> str:
+    """The call, after those that made and changed the objects that it uses."""
+    used = {value._handle.number for value in (last.target, *last.args) if type(value) is Remote} - {0}
+    names: dict[int, str] = {}
+    history = []
+    for call in calls[:-1] if used else []:
+        made = call.result._handle if type(call.result) is Remote else None
+        if made and made.number in used:
+            name = re.sub(r"\W", "", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", made.type_name)).lower()
+            names[made.number] = name + "_" * list(names.values()).count(name)
+            history.append((f"{names[made.number]} = ", call))
+        elif call.target._handle.number in used:
+            history.append(("", call))
+    left_out = len(history) - _MAX_CALLS
+    if left_out > 0:
+        del history[1 : 1 + left_out]
+    lines = [prefix + _expression(call, names) for prefix, call in [*history, ("", last)]]
+    if left_out > 0:
+        lines.insert(1, f"# {left_out:,} more call{'s' * (left_out > 1)} left out here")
+    return "\n".join(lines)
+
+
+def _expression(call: Call, names: dict[int, str]) -> str:
+    keywords = [f"{name}={source(value, names)}" for name, value in call.kwargs.items()]
+    arguments = ", ".join([*(source(value, names) for value in call.args), *keywords])
+    if not call.target._handle.number:
+        return f"{call.name}({arguments})"
+    return _FORMS.get(call.name, "{0}.{2}({1})").format(source(call.target, names), arguments, call.name)

@@ -1,0 +1,157 @@
+"""Grades one submission: runs a suite's tests on it in order, and makes the Report."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from grader.judge import feedback
+from grader.judge.allowance import Allowance
+from grader.judge.channel import Channel, GraderFault
+from grader.judge.connection import Connection
+from grader.judge.diagnosis import Behaviour, KnownMistake, diagnose
+from grader.judge.failures import Ended, StudentError
+from grader.judge.fingerprint import fingerprint
+from grader.judge.relations import relation, shared_relation
+from grader.judge.report import Report, Runtime, Status, TestInfo, TestResult, Verdict
+from grader.judge.setback import Setback
+from grader.judge.suite import Suite, Test
+from grader.judge.trial import Trial
+
+
+@dataclass(frozen=True)
+class Options:
+    secret: bool = True
+    diagnose: bool = True
+    shrink: bool = True
+    fail_fast: bool = False
+
+
+class Grading:
+    def __init__(
+        self, suite: Suite, code: str, open_channel: Callable[[], Channel], runtime: Runtime, options: Options
+    ) -> None:
+        self.behaviour = Behaviour(failures={}, working=[])
+        self.seconds: dict[str, float] = {}
+        """The time charged to each test that ran."""
+        self.running: TestInfo | None = None
+        self._suite = suite
+        self._code = code.removeprefix("\ufeff")
+        self._open_channel = open_channel
+        self._runtime = runtime
+        self._options = options
+        self._tests = [test for test in suite.tests if options.secret or not test.info.secret]
+        self._allowance = Allowance(suite.spec["cpu_seconds"])
+        self._results: list[TestResult] = []
+        self._setbacks: dict[str, Setback] = {}
+
+    def run(
+        self, mistakes: list[KnownMistake], on_result: Callable[[TestResult], None] = lambda result: None
+    ) -> Report:
+        # Secret tests get a process of their own, whose output nobody reads.
+        hidden, secret = (
+            Connection(self._code, self._open_channel, self._allowance, self._suite.spec["memory_mib"])
+            for _ in range(2)
+        )
+        try:
+            try:
+                hidden.open()
+            except (Ended, StudentError) as error:
+                return self._invalid(Setback.of(error, hidden), hidden.output.text())
+            for test in self._tests:
+                if test.info.secret:
+                    hidden.close()
+                self._results.append(self._run_test(test, secret if test.info.secret else hidden))
+                on_result(self._results[-1])
+        finally:
+            hidden.close()
+            secret.close()
+        passed = bool(self._results) and all(result.status == "passed" for result in self._results)
+        report = self._report("passed" if passed else "failed", hidden.output.text())
+        if self._setbacks and self._options.diagnose:
+            self._advise(report, mistakes)
+        return report
+
+    def _run_test(self, test: Test, connection: Connection) -> TestResult:
+        info = self.running = test.info
+        if self._options.fail_fast and self._results and self._results[-1].status != "passed":
+            return _result(info, "skipped")
+        self._allowance.start_test()
+        setback, used = None, set()
+        for number, case in enumerate(test.cases):
+            connection.forget()
+            try:
+                with self._suite.prepared(case, connection.solution) as function:
+                    trial = Trial(function, case.property, connection)
+                    trial.run()
+                    used |= {call.name for call in connection.calls}
+                    if trial.first and self._options.shrink and not info.secret:
+                        trial.shrink()
+                first, setback, example = trial.first, trial.smallest, trial.example
+            except (GraderFault, KeyboardInterrupt):
+                raise
+            except BaseException as error:  # An author's fixture may call the submission too.
+                first = setback = Setback.of(error, connection)
+                example = 0
+            if first:
+                if not info.secret:
+                    self.behaviour["failures"][info.id] = fingerprint(first, number, example)
+                break
+        self.seconds[info.id] = self._allowance.test_used
+        if setback is None:
+            if not info.secret:
+                self.behaviour["working"] = sorted(used.union(self.behaviour["working"]))
+            return _result(info, "passed")
+        result = _result(info, setback.status)
+        if not info.secret:
+            self._setbacks[info.id] = setback
+            result.detail = feedback.detail_of(setback, self._code)
+            result.message = feedback.message_of(result.detail)
+        return result
+
+    def _advise(self, report: Report, mistakes: list[KnownMistake]) -> None:
+        if mistake := diagnose(self.behaviour, mistakes):
+            report.hint, report.mistake = mistake["advice"], mistake["name"]
+            return
+        compared = {
+            test: setback.comparison
+            for test, setback in self._setbacks.items()
+            if setback.comparison and setback.kind == "value"
+        }
+        shared = {
+            unit: shared_relation([compared[test] for test in compared if self._setbacks[test].unit == unit])
+            for unit in dict.fromkeys(self._setbacks[test].unit for test in compared)
+        }
+        notes = {}
+        for result in report.tests:
+            if result.id in compared and result.detail:
+                notes[result.id] = note = shared[self._setbacks[result.id].unit] or relation(
+                    compared[result.id]
+                )
+                result.detail.note = " ".join(filter(None, [result.detail.note, note])) or None
+                result.message = feedback.message_of(result.detail)
+        if len(set(notes.values())) == 1 and len(notes) > 1:
+            report.hint = notes.popitem()[1]
+
+    def _invalid(self, setback: Setback, output: str) -> Report:
+        self._results = [_result(test.info, "skipped") for test in self._tests]
+        report = self._report("invalid", output)
+        frames = feedback.frames_of(setback, self._code)
+        report.message = feedback.load_message(setback, frames)
+        report.line, report.column = frames[-1].line if frames else None, setback.column
+        return report
+
+    def _report(self, verdict: Verdict, output: str) -> Report:
+        return Report(
+            problem=self._suite.spec["slug"],
+            problem_version=self._suite.spec["version"],
+            runtime=self._runtime,
+            verdict=verdict,
+            score=round(sum(result.points for result in self._results), 9),
+            max_score=round(sum(result.max_points for result in self._results), 9),
+            output=output,
+            tests=self._results,
+        )
+
+
+def _result(info: TestInfo, status: Status) -> TestResult:
+    points = info.max_points if status == "passed" else 0
+    return TestResult(info.id, info.title, status, points, info.max_points, info.secret)

@@ -1,0 +1,114 @@
+"""The process behind one place in the pool. It holds collected tests, and forks a judge for each submission.
+
+The next judge is forked ahead of time and waits on the jobs socket; this process only listens for problems
+to load. If a judge fails in any way, this process ends, and the pool starts another.
+"""
+
+import gc
+import json
+import os
+import signal
+import sys
+import traceback
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection, wait
+from typing import Any, NoReturn
+
+from grader.judge.channel import Channel
+from grader.judge.diagnosis import KnownMistake
+from grader.judge.grading import Grading, Options
+from grader.judge.report import plain
+from grader.judge.suite import Suite, SuiteError
+from grader.runtimes.child import ChildChannel
+from grader.runtimes.nursery import Nursery
+
+_USUAL_MEMORY_MIB = 512
+
+
+@dataclass
+class _Loaded:
+    suite: Suite
+    mistakes: list[KnownMistake] = field(default_factory=list)
+
+
+class Host:
+    def __init__(self, control: Connection, jobs: Connection, nursery: Nursery) -> None:
+        self._control = control
+        self._jobs = jobs
+        self._nursery = nursery
+        self._problems: dict[str, _Loaded] = {}
+
+    def run(self) -> None:
+        while True:
+            gc.freeze()
+            # The judge holds this pipe's other end until it exits.
+            ended, alive = os.pipe()
+            if (judge := os.fork()) == 0:
+                self._judge()
+            os.close(alive)
+            asked = self._control in wait([self._control, ended])
+            os.close(ended)
+            if asked:
+                os.kill(judge, signal.SIGKILL)
+            if os.waitpid(judge, 0)[1] != 0 and not asked:
+                return
+            if asked:
+                self._control.send_bytes(
+                    json.dumps(self._load(json.loads(self._control.recv_bytes()))).encode()
+                )
+
+    def _load(self, request: dict[str, Any]) -> dict[str, Any]:
+        slug = request["slug"]
+        if "mistakes" in request:
+            self._problems[slug].mistakes = request["mistakes"]
+            return {}
+        try:
+            suite = Suite(request["spec"])
+            examples = request["examples"] if request["examples"] is not None else suite.record()
+        except SuiteError as error:
+            return {"broken": str(error), "file": error.file}
+        suite.restore(examples)
+        self._problems[slug] = _Loaded(suite)
+        return {"tests": plain([test.info for test in suite.tests]), "examples": examples}
+
+    def _judge(self) -> NoReturn:
+        try:
+            self._control.close()
+            self._nursery.reset()
+            # One for the hidden tests and one for the secret ones.
+            spares = [ChildChannel(self._nursery, _USUAL_MEMORY_MIB) for _ in range(2)]
+            job = json.loads(self._jobs.recv_bytes())
+            problem = self._problems[job["slug"]]
+            memory_mib = problem.suite.spec["memory_mib"]
+
+            def open_channel() -> Channel:
+                usable = spares and memory_mib == _USUAL_MEMORY_MIB
+                return spares.pop(0) if usable else ChildChannel(self._nursery, memory_mib)
+
+            grading = Grading(problem.suite, job["code"], open_channel, "native", Options(**job["options"]))
+            report = grading.run(problem.mistakes).to_dict()
+            answer = {"report": report, "behaviour": grading.behaviour, "seconds": grading.seconds}
+            self._jobs.send_bytes(json.dumps(answer).encode())
+            os._exit(0)
+        except (EOFError, BrokenPipeError):
+            pass  # The pool has gone.
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+
+
+def main() -> None:
+    control, jobs = (Connection(int(fd)) for fd in sys.argv[1:3])
+    nursery = Nursery(sys.argv[3])
+    refusal = nursery.wait_until_ready()
+    try:
+        control.send_bytes(json.dumps({"refusal": refusal}).encode())
+        if refusal is None:
+            Host(control, jobs, nursery).run()
+    except (EOFError, ConnectionError):
+        pass  # The pool has gone.
+
+
+if __name__ == "__main__":
+    main()
