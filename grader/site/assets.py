@@ -44,10 +44,6 @@ def entry(page: str) -> Entry:
     return Entry(script, imports, styles)
 
 
-def runtime_manifest() -> str:
-    return f"runtime/{bundle.manifest_name()}"
-
-
 @cache
 def assets() -> dict[str, Resource]:
     """Every such file by its path in the site, held in memory: all but a few are named by content."""

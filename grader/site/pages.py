@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from grader.course import Course, Problem
 from grader.labs import Lab
+from grader.runtimes import bundle
 from grader.site import assets
 from grader.site.markdown import first_example, render_markdown
 from grader.site.resource import Resource, resource
@@ -50,6 +51,7 @@ class Pages:
             "tracks": [track for track in tracks if track["problems"]],
             "labs": labs,
             "errors": errors,
+            "licences": f"runtime/{bundle.notices_name()}",
         }
         return self._page("list", None, data, root="./")
 
@@ -97,7 +99,7 @@ class Pages:
             "root": root,
             "backend": self.backend,
             "reload": self.reload,
-            "runtime": assets.runtime_manifest(),
+            "runtime": f"runtime/{bundle.manifest_name()}",
         }
         html = TEMPLATE.render(
             title=f"{title} · {course}" if title else course,

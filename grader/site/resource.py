@@ -26,12 +26,11 @@ MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
-    ".mjs": "text/javascript; charset=utf-8",
     ".txt": "text/plain; charset=utf-8",
     ".json": "application/json",
-    ".wasm": "application/wasm",
     ".woff2": "font/woff2",
 }
+COMPRESSIBLE = ("text/", "application/json", "image/svg+xml")
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,10 @@ class Resource:
 
     @cached_property
     def gzipped(self) -> "Resource":
-        """The same resource compressed, unless that gains too little to be worth unpacking."""
-        body = gzip.compress(self.body, compresslevel=6, mtime=0)
-        if len(body) > 0.95 * len(self.body):
+        """The same resource compressed, unless its format is compressed already."""
+        if not self.media_type.startswith(COMPRESSIBLE):
             return self
+        body = gzip.compress(self.body, compresslevel=6, mtime=0)
         return replace(self, body=body, headers=self.headers | {"Content-Encoding": "gzip"})
 
 

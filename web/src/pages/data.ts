@@ -34,6 +34,7 @@ export interface ListPage {
   summary: string;
   tracks: Track[];
   labs: LabSummary[];
+  licences: string;
   errors: string[];
 }
 

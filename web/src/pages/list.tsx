@@ -61,6 +61,9 @@ function List() {
           </section>
         )}
       </main>
+      <footer class="muted">
+        Made with Replay Lab · <a href={site.root + page.licences}>Licences</a>
+      </footer>
     </Shell>
   );
 }

@@ -13,12 +13,16 @@ export function usePython(wanted: boolean): [Python, RuntimeState] {
   useEffect(() => {
     if (wanted) start(python);
   }, [wanted, python]);
+  useEffect(() => {
+    // Not sooner, or both would download Python at once.
+    if (state.kind === "ready") keepOffline();
+  }, [state.kind]);
   return [python, state];
 }
 
 function start(python: Python): void {
   // A failure is shown through the state.
-  python.start().then(keepOffline, () => {});
+  python.start().catch(() => {});
 }
 
 export function PythonStatus({ state }: { state: RuntimeState }) {
