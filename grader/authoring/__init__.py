@@ -1,0 +1,1 @@
+"""Instructors' tools: batch grading, verification, mutation, scaffolding and export."""

@@ -1,0 +1,1 @@
+"""Grades submissions that arrive as files, folders, notebooks and archives."""

@@ -1,0 +1,187 @@
+"""Finds the submissions in files, folders and archives. A bad file becomes a submission that says why."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from importlib.util import decode_source
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO
+
+from grader.authoring.batch.lms import Student, student_of
+from grader.authoring.batch.notebook import as_module, python_cells
+
+KIB, MIB = 2**10, 2**20
+MAX_CODE = 256 * KIB
+MAX_NOTEBOOK = 32 * MIB
+MAX_ARCHIVE = 1024 * MIB
+MAX_ENTRIES = 10_000
+SUFFIXES = (".py", ".ipynb")
+# What zipfile raises for damaged data.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+
+class Unreadable(Exception):
+    """A file cannot be graded. The message says why, in a sentence."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    file: str
+    student: Student | None = None
+    code: str = ""
+    error: str | None = None
+    """Why there is no code."""
+
+
+@dataclass
+class Batch:
+    submissions: list[Submission] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    """The files in folders and archives that are not code."""
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A file at `path` inside a folder or an archive."""
+
+    path: PurePath
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def is_code(self) -> bool:
+        return self.path.suffix.lower() in SUFFIXES
+
+
+def gather(names: list[str]) -> Batch:
+    """Raises Unreadable for a path that does not exist, or a lone folder or archive that is of no use."""
+    batch = Batch()
+    for name in names:
+        if not Path(name).exists():
+            raise Unreadable(f"{name}: There is no such file or folder.")
+        try:
+            found = gather_one(name)
+        except Unreadable as error:
+            if len(names) == 1:
+                raise Unreadable(f"{name}: {error}") from None
+            found = Batch([Submission(name, student_of(PurePath(name)), error=str(error))])
+        batch.submissions += found.submissions
+        batch.ignored += found.ignored
+    return batch
+
+
+def gather_one(name: str) -> Batch:
+    path = Path(name)
+    if path.is_dir():
+        files = [file for file in path.rglob("*") if file.is_symlink() or not file.is_dir()]
+        return _from_entries(path, (_Entry(f.relative_to(path), partial(_open_plain, f)) for f in files))
+    if path.suffix.lower() == ".zip":
+        return _from_archive(path)
+    return Batch([_read(name, _Entry(path, partial(path.open, "rb")))])
+
+
+def _open_plain(path: Path) -> IO[bytes]:
+    # A link in a student's folder could point at a classmate's work, or at the reference.
+    if path.is_symlink() or not path.is_file():
+        raise Unreadable("This is a link or a device, not an ordinary file.")
+    return path.open("rb")
+
+
+def _from_archive(path: Path) -> Batch:
+    too_large = Unreadable(f"The archive is over the limit of {MAX_ARCHIVE // MIB} MiB, packed or unpacked.")
+    if path.stat().st_size > MAX_ARCHIVE:
+        raise too_large
+    try:
+        archive = zipfile.ZipFile(path)
+    except (*ZIP_ERRORS, OSError) as error:
+        raise Unreadable(f"This is not a whole zip archive ({error}). Download it again.") from None
+    with archive:
+        members = archive.infolist()
+        if len(members) > MAX_ENTRIES:
+            raise Unreadable(f"The archive has {len(members):,} entries; the limit is {MAX_ENTRIES:,}.")
+        if sum(member.file_size for member in members) > MAX_ARCHIVE:
+            raise too_large
+        entries = [
+            _Entry(
+                PurePosixPath(m.filename.replace("\\", "/").lstrip("/")), partial(_open_member, archive, m)
+            )
+            for m in members
+            if not m.filename.endswith(("/", "\\"))
+        ]
+        batch = _from_entries(path, entries)
+    if all(submission.error for submission in batch.submissions):
+        first = batch.submissions[0]
+        raise Unreadable(f"No file in the archive can be read. {first.file}: {first.error}")
+    return batch
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.flag_bits & 1:
+        raise Unreadable("The file is protected by a password.")
+    # zipfile cannot bound the memory that the other methods take to unpack.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("The file is packed by an unusual method. Use an ordinary (deflate) zip.")
+    return archive.open(member)
+
+
+def _from_entries(container: Path, found: Iterable[_Entry]) -> Batch:
+    entries = sorted((entry for entry in found if not _is_clutter(entry.path)), key=lambda entry: entry.path)
+    have_a_row = {None, *(student_of(entry.path) for entry in entries if entry.is_code)}
+    batch = Batch()
+    for entry in entries:
+        name, student = str(container / entry.path), student_of(entry.path)
+        if entry.is_code:
+            batch.submissions.append(_read(name, entry))
+        elif student in have_a_row:
+            batch.ignored.append(name)
+        else:
+            # Someone who handed in only a PDF must not vanish from the marks.
+            have_a_row.add(student)
+            batch.submissions.append(Submission(name, student, error="No .py or .ipynb file was handed in."))
+    if not batch.submissions:
+        raise Unreadable("There is no .py or .ipynb file in it.")
+    return batch
+
+
+def _is_clutter(path: PurePath) -> bool:
+    return any(
+        part in ("__MACOSX", "__pycache__") or (part.startswith(".") and part != "..") for part in path.parts
+    )
+
+
+def _read(name: str, entry: _Entry) -> Submission:
+    student = student_of(entry.path)
+    try:
+        return Submission(name, student, code=_code(entry))
+    except Unreadable as error:
+        return Submission(name, student, error=str(error))
+
+
+def _code(entry: _Entry) -> str:
+    if entry.path.suffix.lower() != ".ipynb":
+        data = _bytes(entry, MAX_CODE, f"{MAX_CODE // KIB} KiB")
+        try:
+            return decode_source(data)
+        except (SyntaxError, ValueError, LookupError) as error:
+            raise Unreadable(f"Python cannot read this file as text ({error}). Save it as UTF-8.") from None
+    try:
+        cells = python_cells(_bytes(entry, MAX_NOTEBOOK, f"{MAX_NOTEBOOK // MIB} MiB"))
+    except ValueError as error:
+        raise Unreadable(f"This is not a readable notebook: {error}.") from None
+    if len("".join(cells).encode(errors="replace")) > MAX_CODE:
+        raise Unreadable(f"The notebook's code is over the limit of {MAX_CODE // KIB} KiB.")
+    return as_module(cells)
+
+
+def _bytes(entry: _Entry, limit: int, limit_in_words: str) -> bytes:
+    try:
+        with entry.open() as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise Unreadable(f"The file cannot be read: {error.strerror or error}.") from None
+    except ZIP_ERRORS as error:
+        raise Unreadable(f"The file is damaged: {error}.") from None
+    if len(data) > limit:
+        raise Unreadable(f"The file is over the limit of {limit_in_words}.")
+    return data

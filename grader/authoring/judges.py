@@ -1,0 +1,43 @@
+"""The runtimes that a command grades in, and the threads that keep them busy."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from grader.course import Problem
+from grader.judge.report import Report, Runtime
+from grader.runtimes.pool import JudgePool
+from grader.runtimes.pyodide import PyodidePool
+
+
+@dataclass(frozen=True)
+class Judges:
+    native: JudgePool
+    pyodide: PyodidePool | None
+    threads: ThreadPoolExecutor
+
+    def grade(self, runtime: Runtime, problem: Problem, code: str, *, secret: bool = True) -> Report:
+        if runtime == "native":
+            return self.native.grade(problem, code, secret=secret)
+        assert self.pyodide is not None
+        return self.pyodide.grade(problem, code)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def open_judges(size: int, *, sandbox: bool, pyodide: bool) -> Iterator[Judges]:
+    """Raises SandboxUnavailable or RuntimeUnavailable if what is asked for cannot be had."""
+    with ExitStack() as stack:
+        native = stack.enter_context(JudgePool(size=size, sandbox=sandbox))
+        browser = None
+        if pyodide:
+            browser = stack.enter_context(PyodidePool(size, native.browser_payload))
+        threads = ThreadPoolExecutor(size)
+        # Ctrl-C must not wait for the rest of the queue.
+        stack.callback(threads.shutdown, cancel_futures=True)
+        yield Judges(native, browser, threads)

@@ -1,0 +1,114 @@
+"""`grader grade`."""
+
+import json
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli.common import EXIT_FAILED, EXIT_FAULT, CourseOption, console, errors, refuse
+from grader.cli.outputs import check_output
+from grader.course import load_course
+
+if TYPE_CHECKING:
+    from grader.authoring.batch.submissions import Batch
+    from grader.judge.report import Report, Runtime
+
+IGNORED_SHOWN = 10
+
+
+class RuntimeChoice(StrEnum):
+    native = "native"
+    pyodide = "pyodide"
+
+
+def grade(
+    slug: Annotated[str, typer.Argument(metavar="SLUG", help="The problem.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="Python files, notebooks, folders, or an LMS's zip."),
+    ],
+    course: CourseOption = None,
+    runtime: Annotated[
+        RuntimeChoice, typer.Option(help="pyodide runs the browser's bundle and hidden tests under Node.")
+    ] = RuntimeChoice.native,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run the code unconfined. Only for code that you trust.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one Report a line.")] = False,
+    csv: Annotated[Path | None, typer.Option(metavar="OUT.csv", help="Write the marks here.")] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Give every file's full feedback, as for a single file.")
+    ] = False,
+) -> None:
+    """Grade files. Exits 0 if all passed, and 1 if any did not."""
+    from grader.authoring.batch.grading import grade_all, tests_of
+    from grader.authoring.batch.marks import write_marks
+    from grader.authoring.judges import cores, open_judges
+    from grader.cli.terminal import brief, feedback, progress_bar
+    from grader.runtimes.pool import SandboxUnavailable
+    from grader.runtimes.pyodide import RuntimeUnavailable
+
+    problem = load_course(course, strict=False).problem(slug)
+    where: Runtime = "pyodide" if runtime is RuntimeChoice.pyodide else "native"
+    if where == "pyodide" and not no_sandbox:
+        refuse("Pyodide under Node is no sandbox. If you trust the code, add --no-sandbox.")
+    if csv:
+        check_output(csv, ".csv")
+    submissions = _gather(files).submissions
+    view = feedback if details or len(submissions) == 1 else brief
+    size = min(cores(), len(submissions))
+
+    graded = []
+    try:
+        with open_judges(size, sandbox=not no_sandbox, pyodide=where == "pyodide") as judges:
+            tests = tests_of(judges, problem, where)
+            with progress_bar() as progress:
+                task = progress.add_task("Grading", total=len(submissions))
+                reports = grade_all(judges, problem, where, submissions)
+                for submission, report in zip(submissions, reports, strict=True):
+                    graded.append((submission, report))
+                    if as_json:
+                        print(json.dumps({**report.to_dict(), "file": submission.file}), flush=True)
+                    else:
+                        console.print(view(submission.file, report))
+                    progress.advance(task)
+    except SandboxUnavailable as reason:
+        refuse(f"The code cannot be confined here: {reason}\nIf you trust the code, add --no-sandbox.")
+    except RuntimeUnavailable as reason:
+        refuse(str(reason))
+    if csv:
+        write_marks(csv, tests, graded)
+    _finish([report for _, report in graded], summarise=len(graded) > 1 and not as_json)
+
+
+def _gather(files: list[str]) -> "Batch":
+    from grader.authoring.batch.submissions import Unreadable, gather
+    from grader.authoring.printable import one_line
+
+    try:
+        batch = gather(files)
+    except Unreadable as error:
+        refuse(one_line(str(error)))
+    for name in batch.ignored[:IGNORED_SHOWN]:
+        errors.print(f"Ignored, as it is not a .py or .ipynb file: {one_line(name)}")
+    if len(batch.ignored) > IGNORED_SHOWN:
+        errors.print(f"Ignored {len(batch.ignored) - IGNORED_SHOWN} more such files.")
+    return batch
+
+
+def _finish(reports: "list[Report]", *, summarise: bool) -> None:
+    verdicts = Counter(report.verdict for report in reports)
+    if summarise:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+        console.print(f"\n{len(reports)} files: {counts}")
+    if verdicts["grader_error"]:
+        raise typer.Exit(EXIT_FAULT)
+    if verdicts["passed"] < len(reports):
+        raise typer.Exit(EXIT_FAILED)
+
+
+def register(app: typer.Typer) -> None:
+    app.command("grade")(grade)

@@ -1,0 +1,110 @@
+"""Shows reports in a terminal, with the feedback that the page gives."""
+
+from collections.abc import Iterator
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from grader.authoring.printable import one_line, printable
+from grader.cli.common import console, errors
+from grader.judge.report import Detail, Report, Shown, TestResult
+
+STYLES = {"passed": "green", "skipped": "dim", "grader_error": "magenta"}
+INDENT = " " * 4
+LABEL_WIDTH = len("expected  ")
+
+
+def progress_bar() -> Progress:
+    """A bar on standard error that leaves no trace, and shows only in a terminal."""
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        console=errors,
+        transient=True,
+        disable=not errors.is_terminal,
+        # Lines for the same terminal go above the bar; lines for a pipe must stay in the pipe.
+        redirect_stdout=console.is_terminal,
+    )
+
+
+def headline(file: str, report: Report) -> Text:
+    score = "no mark" if report.score is None else f"{report.score:g}/{report.max_score:g}"
+    verdict = (f"{report.verdict:<7}", f"bold {STYLES.get(report.verdict, 'red')}")
+    return Text.assemble(verdict, f" {score:>7}  {one_line(file)}")
+
+
+def brief(file: str, report: Report) -> Text:
+    """One file of a batch: its verdict, and the cause if that is known."""
+    cause = report.message or report.hint
+    if not cause:
+        return headline(file, report)
+    return Text("\n").join([headline(file, report), *_block(cause.splitlines()[0], INDENT, "dim")])
+
+
+def feedback(file: str, report: Report) -> Text:
+    lines = []
+    if report.verdict in ("passed", "failed"):
+        lines += [line for test in report.tests for line in _test(test)]
+    if report.message:
+        lines += _block(report.message)
+    if report.output:
+        lines += [Text(), Text("Printed", "bold"), *_block(report.output, INDENT)]
+    if report.hint:
+        lines += [Text(), Text.assemble(("Hint: ", "bold yellow"), printable(report.hint))]
+    return Text("\n").join([*lines, Text(), headline(file, report)])
+
+
+def _test(test: TestResult) -> Iterator[Text]:
+    yield Text.assemble(
+        (f"{test.status:<7}", STYLES.get(test.status, "red")),
+        f" {f'{test.points:g}/{test.max_points:g}':>7}  {one_line(test.title)}",
+        (" (secret)" if test.secret else "", "dim"),
+    )
+    if test.detail:
+        yield from _detail(test.detail)
+    elif test.message:
+        yield from _block(test.message, INDENT)
+
+
+def _detail(detail: Detail) -> Iterator[Text]:
+    yield from _block(detail.summary, INDENT)
+    if detail.call:
+        yield from _labelled("call", _block(detail.call, style="cyan"))
+    sides = {"got": detail.got, "expected": detail.expected}
+    shapes_differ = len({shown.shape for shown in sides.values() if shown}) > 1
+    for label, shown in sides.items():
+        if shown:
+            shape = _block(shown.shape, style="bold") if shapes_differ else []
+            yield from _labelled(label, [*shape, *_marked(shown, "red" if label == "got" else "green")])
+    for frame in detail.frames:
+        yield Text(f"{INDENT}line {frame.line}, in {one_line(frame.function)}", "dim")
+        yield from _block(frame.source.strip(), INDENT * 2)
+    if detail.note:
+        yield from _block(detail.note, INDENT, "yellow")
+
+
+def _marked(shown: Shown, colour: str) -> Iterator[Text]:
+    """The value's lines. Carets go under what differs, so that it shows without colour too."""
+    marked = {index for start, end in shown.marks for index in range(start, end)}
+    line, carets = Text(), ""
+    for index, character in enumerate(shown.text + "\n"):
+        if character == "\n":
+            yield line
+            if "^" in carets:
+                yield Text(carets.rstrip(), colour)
+            line, carets = Text(), ""
+        else:
+            piece = Text(printable(character), f"bold {colour}" if index in marked else "")
+            line.append_text(piece)
+            carets += ("^" if index in marked else " ") * piece.cell_len
+
+
+def _labelled(label: str, lines: list[Text]) -> Iterator[Text]:
+    for number, line in enumerate(lines):
+        yield Text.assemble(INDENT, ((label if number == 0 else "").ljust(LABEL_WIDTH), "dim"), line)
+
+
+def _block(text: str, indent: str = "", style: str = "") -> list[Text]:
+    return [Text(indent + line, style) for line in printable(text).rstrip("\n").split("\n")]
