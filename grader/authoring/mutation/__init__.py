@@ -1,0 +1,1 @@
+"""Small faulty changes to a reference solution, which strong tests notice."""

@@ -1,0 +1,85 @@
+"""Checks that the reference has not been copied into anything that students receive."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.authoring.source import (
+    Function,
+    code_of,
+    definitions,
+    is_public,
+    parse,
+    squeezed,
+    without_comments,
+)
+from grader.authoring.verify.findings import Finding
+from grader.authoring.verify.prose import statement_of
+from grader.course import Problem
+
+# What stands before a line of code that is commented out, quoted or typed at a prompt.
+PREFIX = re.compile(r"^(?:\s|#|>|\.\.\.)*")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One function of the reference."""
+
+    name: str
+    lines: list[str]
+
+    def line_in(self, text: str) -> int | None:
+        """Where in `text` the function's lines start, if all are there and in order."""
+        pieces = [_bare(line) for line in text.split("\n")]
+        # One short line proves nothing, unless it stands under the function's name.
+        if len(self.lines) == 1 and f"def {self.name.rpartition('.')[2]}(" not in text:
+            return None
+        remaining = iter(pieces)
+        return pieces.index(self.lines[0]) + 1 if all(line in remaining for line in self.lines) else None
+
+
+def leaked_reference(problem: Problem) -> Iterator[Finding]:
+    answers = _answers(problem.reference)
+    # A function that the starter holds ready-made is a gift, unless all of them are.
+    given = _answers(problem.starter)
+    answers = [answer for answer in answers if answer not in given] or answers
+    for path, text in _received(problem):
+        found = {answer.name: line for answer in answers if (line := answer.line_in(text))}
+        if not found:
+            continue
+        line = None if path.name == "problem.toml" else min(found.values())
+        if len(found) == len(answers):
+            yield Finding(
+                path, "the reference solution has leaked into this file, which students receive", line
+            )
+        elif any(len(answer.lines) > 1 for answer in answers if answer.name in found):
+            message = (
+                f"part of the reference has leaked into this file, which students receive: {', '.join(found)}"
+            )
+            yield Finding(path, message, line, severity="warning")
+
+
+def _received(problem: Problem) -> Iterator[tuple[Path, str]]:
+    statement = statement_of(problem)
+    yield statement.path, statement.text
+    yield problem.folder / "starter.py", problem.starter
+    yield problem.folder / "test_hidden.py", problem.tests.get("test_hidden.py", "")
+    yield problem.folder / "problem.toml", "\n".join(problem.hints).replace("`", "\n")
+    for path in sorted(problem.folder.parents[1].glob("labs/*/*.py")):
+        yield path, path.read_text(encoding="utf-8", errors="replace")
+
+
+def _answers(source: str) -> list[Answer]:
+    tree = parse(source)
+    lines = without_comments(source).split("\n")
+    answers = []
+    for name, node in definitions(tree):
+        if isinstance(node, Function) and is_public(name) and (body := code_of(node)):
+            code = map(_bare, lines[body[0].lineno - 1 : node.end_lineno])
+            answers.append(Answer(name, [line for line in code if line]))
+    return [answer for answer in answers if answer.lines]
+
+
+def _bare(line: str) -> str:
+    return squeezed(PREFIX.sub("", line).partition("#")[0])

@@ -1,0 +1,101 @@
+"""Which checks a problem, and a course as a whole, must pass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from grader.authoring.judges import Judges
+from grader.authoring.source import parse
+from grader.authoring.verify.examples import wrong_examples
+from grader.authoring.verify.files import broken_images, stray_entries, stray_files
+from grader.authoring.verify.findings import Check, Finding
+from grader.authoring.verify.leaks import leaked_reference
+from grader.authoring.verify.maths import broken_maths
+from grader.authoring.verify.signatures import differing_signatures
+from grader.authoring.verify.solutions import Solutions
+from grader.authoring.verify.stability import near_time_limit, unseeded, varying_results
+from grader.authoring.verify.survivors import mutant_checks, stale_claims
+from grader.course import Course, CourseError, Problem
+from grader.judge.report import Runtime
+from grader.labs import load_labs
+
+WHOLE_COURSE = "(course)"
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    first: Check
+    """Unless this finds nothing, `graded` is skipped."""
+    graded: list[Check] = field(default_factory=list)
+    others: list[Check] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return 1 + len(self.graded) + len(self.others)
+
+
+def plan_problem(judges: Judges, course: Course, slug: str, runtimes: list[Runtime], mutate: bool) -> Plan:
+    if slug in course.broken:
+        return Plan(slug, Check("loading", partial(_raise, course.broken[slug])))
+    problem, pool = course.problems[slug], judges.native
+    others = [
+        Check("maths", partial(broken_maths, problem)),
+        Check("images", partial(broken_images, problem)),
+        Check("stray files", partial(stray_files, problem)),
+    ]
+    if errors := _syntax_errors(problem):
+        return Plan(slug, Check("loading", lambda: errors), others=others)
+
+    solutions = Solutions(judges, problem, runtimes)
+    graded = [*solutions.checks(), Check("time limit", partial(near_time_limit, pool, problem))]
+    if mutate:
+        graded += mutant_checks(pool, problem)
+    others += [
+        Check("examples", partial(wrong_examples, problem)),
+        Check("signatures", partial(differing_signatures, problem)),
+        Check("leaks", partial(leaked_reference, problem)),
+        Check("test files", partial(_missing_kind_of_test, problem)),
+        Check("seeds", partial(unseeded, problem)),
+        Check("repeated runs", partial(varying_results, pool, problem)),
+        Check("equivalent.toml", partial(stale_claims, problem)),
+    ]
+    return Plan(slug, Check("reference", solutions.reference), graded, others)
+
+
+def plan_course(course: Course) -> Plan:
+    def labs() -> list[Finding]:
+        load_labs(course)
+        return []
+
+    return Plan(
+        WHOLE_COURSE, Check("stray files", partial(stray_entries, course)), others=[Check("labs", labs)]
+    )
+
+
+def _raise(error: CourseError) -> list[Finding]:
+    raise error
+
+
+def _syntax_errors(problem: Problem) -> list[Finding]:
+    sources = {problem.folder / name: source for name, source in problem.tests.items()}
+    sources[problem.folder / "starter.py"] = problem.starter
+    sources[problem.reference_folder / "solution.py"] = problem.reference
+    errors = []
+    for path, source in sources.items():
+        try:
+            parse(source)
+        except (SyntaxError, ValueError) as error:
+            message, line = getattr(error, "msg", str(error)), getattr(error, "lineno", None)
+            severity = "broken" if path.name in problem.tests else "error"
+            errors.append(Finding(path, f"syntax error: {message}", line, severity=severity))
+    return errors
+
+
+def _missing_kind_of_test(problem: Problem) -> Iterator[Finding]:
+    if "test_secret.py" not in problem.tests:
+        message = (
+            "no secret tests: students download test_hidden.py, so a table of its answers gets full marks"
+        )
+        yield Finding(problem.folder, message, severity="warning")
+    if "test_hidden.py" not in problem.tests:
+        yield Finding(problem.folder, "no hidden tests: the page has nothing to run", severity="warning")

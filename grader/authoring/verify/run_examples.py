@@ -1,0 +1,76 @@
+"""A script that runs a statement's examples as doctests, and writes down those that fail."""
+
+import doctest
+import json
+import re
+import sys
+import traceback
+import types
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+NUMPY_SCALAR = re.compile(r"np\.(?:float|u?int)\d+\(([^()]*)\)|np\.(True|False)_")
+FLOAT = re.compile(r"(?<![\w.])(-?(?:\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(?:e[-+]?\d+)?)")
+DIGITS_OF_A_ROUNDED_NUMBER = 3
+
+
+def same_output(want: str, got: str) -> bool:
+    """Whether the texts agree, apart from spacing, NumPy's names for scalars, and rounding."""
+    wanted, actual = (FLOAT.split(NUMPY_SCALAR.sub(r"\1\2", text)) for text in (want, got))
+    same_words = [_no_spaces(part) for part in wanted[::2]] == [_no_spaces(part) for part in actual[::2]]
+    return same_words and all(map(_same_number, wanted[1::2], actual[1::2]))
+
+
+def _no_spaces(text: str) -> str:
+    return re.sub(r"\s+(?=\W)|(?<=\W)\s+", "", text.strip())
+
+
+def _same_number(want: str, got: str) -> bool:
+    printed, actual = Decimal(want), Decimal(got)
+    _, digits, exponent = printed.as_tuple()
+    tolerance = abs(printed) / 10**6
+    # `0.5` claims to be exact, where `0.500` may stand for 0.5004.
+    if len(digits) >= DIGITS_OF_A_ROUNDED_NUMBER:
+        tolerance = max(tolerance, Decimal("0.5").scaleb(int(exponent)))
+    return abs(printed - actual) <= tolerance
+
+
+class _Checker(doctest.OutputChecker):
+    def check_output(self, want: str, got: str, optionflags: int) -> bool:
+        return super().check_output(want, got, optionflags) or same_output(want, got)
+
+
+class _Runner(doctest.DocTestRunner):
+    def __init__(self) -> None:
+        super().__init__(_Checker(), verbose=False, optionflags=doctest.DONT_ACCEPT_TRUE_FOR_1)
+        self.wrong: list[tuple[int, str]] = []
+
+    def report_failure(self, out: Any, test: doctest.DocTest, example: doctest.Example, got: str) -> None:
+        printed, got = example.want.strip() or "nothing", got.strip() or "nothing"
+        detail = f">>> {example.source}statement: {printed}\nreference: {got}"
+        self.wrong.append(((test.lineno or 0) + example.lineno, detail))
+
+    def report_unexpected_exception(
+        self, out: Any, test: doctest.DocTest, example: doctest.Example, exc_info: Any
+    ) -> None:
+        self.report_failure(out, test, example, "".join(traceback.format_exception_only(exc_info[1])))
+
+
+def main(results: Path) -> None:
+    request = json.load(sys.stdin)
+    module = sys.modules["solution"] = types.ModuleType("solution")
+    exec(compile(request["reference"], "solution.py", "exec"), vars(module))
+    scope = {"np": np, **vars(module)}
+    runner = _Runner()
+    for code, line in request["blocks"]:
+        test = doctest.DocTestParser().get_doctest(code, scope, "statement.md", None, line)
+        runner.run(test, clear_globs=False)
+        scope = test.globs
+    results.write_text(json.dumps(runner.wrong))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

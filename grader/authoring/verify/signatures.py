@@ -1,0 +1,92 @@
+"""Checks that the starter and the statement ask for what the reference defines."""
+
+import ast
+import contextlib
+import copy
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.authoring.source import Definition, Function, definitions, is_public, is_stub, parse
+from grader.authoring.verify.findings import Finding
+from grader.authoring.verify.prose import statement_of
+from grader.course import Problem
+
+Names = dict[str, Definition]
+
+
+def differing_signatures(problem: Problem) -> Iterator[Finding]:
+    reference, starter = _public(parse(problem.reference)), _public(parse(problem.starter))
+    path = problem.folder / "starter.py"
+    yield from _compare(path, starter, reference)
+    tests = "\n".join(problem.tests.values())
+    for name in reference:
+        owner, _, own_name = name.rpartition(".")
+        tested = own_name.startswith("__") or re.search(rf"""[."']{own_name}["'(]""", tests)
+        # A class may get along without a __repr__, but not without what the tests call.
+        needed = tested and own_name not in ("__repr__", "__str__", "__post_init__")
+        if needed and name not in starter and (not owner or owner in starter):
+            yield Finding(path, f"the starter lacks {name}, which the reference defines")
+
+    statement = statement_of(problem)
+    for code, line in statement.code_blocks("python", "py", "python3"):
+        shown = _public(_parse_block(code, line))
+        # A statement may show a method without its class.
+        methods = {name.rpartition(".")[2]: node for name, node in reference.items()}
+        yield from _compare(statement.path, shown, methods | reference)
+
+
+def _public(tree: ast.Module) -> Names:
+    return {name: node for name, node in definitions(tree) if is_public(name)}
+
+
+def _parse_block(code: str, first_line: int) -> ast.Module:
+    """Statements often give a signature without a body, or without its colon."""
+    with_bodies = re.sub(r"(?m)^(\s*(?:def .*)?\)(?: *->[^:#\n]+)?):? *$", r"\1: ...", code)
+    for attempt in (code, with_bodies):
+        with contextlib.suppress(SyntaxError):
+            return ast.increment_lineno(parse(attempt), first_line - 1)
+    return ast.Module([], [])
+
+
+def _compare(path: Path, shown: Names, reference: Names) -> Iterator[Finding]:
+    for name, node in shown.items():
+        real = reference.get(name)
+        owner = name.rpartition(".")[0]
+        if real is None:
+            if is_stub(node) and (not owner or owner in reference):
+                detail = f"The reference defines {', '.join(reference) or 'nothing'}."
+                yield Finding(path, f"{name} is asked for, but the reference lacks it", node.lineno, detail)
+        elif isinstance(node, Function) and isinstance(real, Function):
+            detail = f"here:      {_header(node)}\nreference: {_header(real)}"
+            if _parameters(node) != _parameters(real):
+                yield Finding(
+                    path, f"the signature of {name} differs from the reference's", node.lineno, detail
+                )
+            elif any(
+                a and b and ast.dump(a) != ast.dump(b)
+                for a, b in zip(_types(node), _types(real), strict=True)
+            ):
+                message = f"the annotations of {name} differ from the reference's"
+                yield Finding(path, message, node.lineno, detail, "warning")
+        elif type(node) is not type(real):
+            yield Finding(path, f"{name} is a class in one file and a function in the other", node.lineno)
+
+
+def _parameters(function: Function) -> str:
+    """Their names, kinds, order and defaults."""
+    parameters = copy.deepcopy(function.args)
+    for node in ast.walk(parameters):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return ast.unparse(parameters)
+
+
+def _types(function: Function) -> list[ast.expr | None]:
+    annotations = [node.annotation for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+    return [*annotations, function.returns]
+
+
+def _header(function: Function) -> str:
+    returns = f" -> {ast.unparse(function.returns)}" if function.returns else ""
+    return f"{function.name}({ast.unparse(function.args)}){returns}"

@@ -1,0 +1,130 @@
+"""Checks that each of the author's solutions gets the verdict that its folder promises."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from grader.authoring.judges import Judges
+from grader.authoring.verify.findings import Check, Finding, sound, why_not_passed
+from grader.authoring.verify.rewriting import rewritten
+from grader.course import Mistake, Problem
+from grader.judge.report import Report, Runtime
+
+WHERE: dict[Runtime, str] = {"native": "", "pyodide": " in Pyodide"}
+
+
+@dataclass(frozen=True)
+class Solutions:
+    judges: Judges
+    problem: Problem
+    runtimes: list[Runtime]
+
+    def reference(self) -> Iterator[Finding]:
+        path = self.problem.reference_folder / "solution.py"
+        return self._right("the reference", path, self.problem.reference)
+
+    def checks(self) -> Iterator[Check]:
+        yield Check("starter", self._starter)
+        for name, source in self.problem.accepted.items():
+            path = self.problem.reference_folder / "accepted" / f"{name}.py"
+            yield Check("accepted", partial(self._right, "this accepted solution", path, source), name)
+        for mistake in self.problem.mistakes:
+            yield Check("mistake", partial(self._mistake, mistake), mistake.name)
+
+    def _right(self, what: str, path: Path, source: str) -> Iterator[Finding]:
+        reports = self._grade(source)
+        for report in reports:
+            if report.verdict != "passed":
+                message = f"{what} does not pass{WHERE[report.runtime]}"
+                yield Finding(path, message, report.line, why_not_passed(report))
+                break
+        yield from _disagreement(path, reports)
+
+    def _starter(self) -> Iterator[Finding]:
+        path = self.problem.folder / "starter.py"
+        reports = self._grade(self.problem.starter)
+        for report in reports:
+            if report.verdict == "invalid":
+                message = f"the starter does not load{WHERE[report.runtime]}"
+                yield Finding(path, message, report.line, report.message or "")
+                break
+            if report.score:
+                passed = ", ".join(test.id for test in report.tests if test.status == "passed")
+                message = f"the starter scores {report.score:g}{WHERE[report.runtime]}, and should score 0"
+                yield Finding(path, message, detail=f"It passes {passed}.")
+                break
+        yield from _disagreement(path, reports)
+
+    def _mistake(self, mistake: Mistake) -> Iterator[Finding]:
+        path = self.problem.reference_folder / "mistakes" / f"{mistake.name}.py"
+        has_hidden = "test_hidden.py" in self.problem.tests
+        if not mistake.advice:
+            yield Finding(path, "this mistake has no advice; open the file with a docstring that gives it")
+        reports = self._grade(mistake.source, secret=not has_hidden, diagnose=True)
+        yield from _disagreement(path, reports)
+        for report in reports:
+            if report.verdict == "invalid":
+                message = f"this mistake does not load{WHERE[report.runtime]}, so it tries no test"
+                yield Finding(path, message, report.line, report.message or "")
+                return
+            if report.verdict == "passed":
+                yield self._uncaught(path, mistake, report)
+                return
+        if mistake.advice and has_hidden:
+            yield from self._advice(path, mistake, reports)
+
+    def _uncaught(self, path: Path, mistake: Mistake, report: Report) -> Finding:
+        whole = sound(self.judges.native.grade(self.problem, mistake.source, diagnose=False, shrink=False))
+        if whole.verdict == "passed":
+            return Finding(path, "this mistake passes every test; add a hidden test that it fails")
+        message = f"this mistake passes the hidden tests{WHERE[report.runtime]}, so the page calls it right"
+        return Finding(path, message, detail="Add a test to test_hidden.py that it fails.")
+
+    def _advice(self, path: Path, mistake: Mistake, reports: list[Report]) -> Iterator[Finding]:
+        for report in reports:
+            if report.mistake != mistake.name:
+                message = f"this mistake does not get its own advice{WHERE[report.runtime]}"
+                yield Finding(path, message, detail=self._why_no_advice(mistake, report))
+                return
+        again = self._grade_in(self.runtimes[0], rewritten(mistake.source), secret=False, diagnose=True)
+        if again.mistake != mistake.name:
+            detail = "It was graded again with other local names and line numbers. Does its behaviour vary?"
+            yield Finding(path, "this mistake loses its advice when it is rewritten", detail=detail)
+
+    def _why_no_advice(self, mistake: Mistake, report: Report) -> str:
+        if report.mistake:
+            return f"It gets the advice of {report.mistake}.py. Add a test that tells the two apart."
+        if report.runtime == "native":
+            others = [other for other in self.problem.mistakes if other is not mistake]
+            if twins := [f"{other.name}.py" for other in others if self._fails_as(other, report)]:
+                return f"It fails just as {', '.join(twins)} does. Merge them, or add a test that parts them."
+        return "It fails like another mistake, or differently each time, or too plainly to be recognised."
+
+    def _fails_as(self, mistake: Mistake, report: Report) -> bool:
+        def symptoms(report: Report) -> list[object]:
+            return [(t.status, t.detail and (t.detail.summary, t.detail.got)) for t in report.tests]
+
+        return symptoms(self._grade_in("native", mistake.source, False, False)) == symptoms(report)
+
+    def _grade(self, source: str, *, secret: bool = True, diagnose: bool = False) -> list[Report]:
+        return [self._grade_in(runtime, source, secret, diagnose) for runtime in self.runtimes]
+
+    def _grade_in(self, runtime: Runtime, source: str, secret: bool, diagnose: bool) -> Report:
+        if runtime == "pyodide":
+            return sound(self.judges.grade(runtime, self.problem, source))
+        pool = self.judges.native
+        return sound(pool.grade(self.problem, source, secret=secret, diagnose=diagnose, shrink=False))
+
+
+def _disagreement(path: Path, reports: list[Report]) -> Iterator[Finding]:
+    if len(reports) < 2:
+        return
+    native, browser = ({test.id: test.status for test in r.tests if not test.secret} for r in reports)
+    differences = [
+        f"{test}: {native.get(test, 'absent')} in CPython, {browser.get(test, 'absent')} in Pyodide"
+        for test in native | browser
+        if native.get(test) != browser.get(test)
+    ]
+    if differences:
+        yield Finding(path, "CPython and Pyodide disagree", detail="\n".join(differences))
