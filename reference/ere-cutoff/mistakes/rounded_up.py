@@ -1,0 +1,8 @@
+"""You round the product up. Round it down."""
+
+import math
+
+
+def ere_cutoff(N: int, eta: float, k: int, K: int, c_min: int = 5000) -> int:
+    c_k = math.ceil(N * eta ** (1000 * k / K))
+    return min(N, max(c_k, c_min))

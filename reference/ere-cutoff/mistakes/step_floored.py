@@ -1,0 +1,8 @@
+"""You round 1000/K down before multiplying by k. Divide with `/`, not `//`, and round only the product."""
+
+import math
+
+
+def ere_cutoff(N: int, eta: float, k: int, K: int, c_min: int = 5000) -> int:
+    c_k = math.floor(N * eta ** (k * (1000 // K)))
+    return min(N, max(c_k, c_min))

@@ -1,0 +1,18 @@
+"""You write the new goal into the caller's arrays, which destroys the real episode. Copying the list is not
+enough: copy each state before you change it.
+"""
+
+import numpy as np
+
+
+def apply_hindsight(
+    states: list[np.ndarray], actions: list[np.ndarray], goal_state: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    goal = goal_state[2:4]
+    episode = [*states, goal_state]
+    for state in episode:
+        state[4:] = goal
+    her_states = np.array(episode)
+    distances = np.linalg.norm(her_states[1:, 2:4] - goal, axis=1)
+    her_rewards = np.where(distances < 0.7, 0.0, -1.0)
+    return her_states, her_rewards

@@ -1,0 +1,16 @@
+"""Your function takes `self` first, like the method in CMU's environment. Here it is a plain function of
+`states`, `actions` and `goal_state`: remove `self`.
+"""
+
+import numpy as np
+
+
+def apply_hindsight(
+    self, states: list[np.ndarray], actions: list[np.ndarray], goal_state: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    goal = goal_state[2:4]
+    her_states = np.array([*states, goal_state])
+    her_states[:, 4:] = goal
+    distances = np.linalg.norm(her_states[1:, 2:4] - goal, axis=1)
+    her_rewards = np.where(distances < 0.7, 0.0, -1.0)
+    return her_states, her_rewards

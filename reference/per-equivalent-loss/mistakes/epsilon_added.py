@@ -1,0 +1,21 @@
+"""Your values are off for tiny errors, as if a small ε were added to |δ|. The theorem takes ε = 0, and no
+error is 0.
+"""
+
+import numpy as np
+
+
+def per_equivalent_loss(td_errors: np.ndarray, alpha: float, beta: float, tau: float) -> np.ndarray:
+    N, size = len(td_errors), np.abs(td_errors) + 1e-8
+    e = tau + alpha - alpha * beta
+    return _eta(size, alpha, beta) * N * size**e / e
+
+
+def per_equivalent_grad(td_errors: np.ndarray, alpha: float, beta: float, tau: float) -> np.ndarray:
+    N, size = len(td_errors), np.abs(td_errors) + 1e-8
+    e = tau + alpha - alpha * beta
+    return _eta(size, alpha, beta) * N * np.sign(td_errors) * size ** (e - 1)
+
+
+def _eta(size: np.ndarray, alpha: float, beta: float) -> float:
+    return np.min(size) ** (alpha * beta) / np.sum(size**alpha)
