@@ -1,0 +1,15 @@
+"""After step T your η runs on until it reaches 1. It must stop at `eta_T`: cap the fraction t/T, not the
+result.
+"""
+
+import numpy as np
+
+
+def anneal_eta(eta_0: float, eta_T: float, t: int, T: int) -> float:
+    progress = t / T
+    return min(eta_0 + (eta_T - eta_0) * progress, 1)
+
+
+def ere_sample(size: int, cursor: int, window: int, batch_size: int, rng: np.random.Generator) -> np.ndarray:
+    ages = rng.integers(window, size=batch_size)
+    return (cursor - 1 - ages) % size

@@ -1,0 +1,15 @@
+"""Your draws do not come from `rng`, so a run cannot be repeated. Use its methods, such as `rng.integers`,
+not `np.random`, `random` or a new generator.
+"""
+
+import numpy as np
+
+
+def anneal_eta(eta_0: float, eta_T: float, t: int, T: int) -> float:
+    progress = min(t / T, 1)
+    return eta_0 + (eta_T - eta_0) * progress
+
+
+def ere_sample(size: int, cursor: int, window: int, batch_size: int, rng: np.random.Generator) -> np.ndarray:
+    ages = np.random.randint(window, size=batch_size)
+    return (cursor - 1 - ages) % size

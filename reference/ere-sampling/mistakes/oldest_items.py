@@ -1,0 +1,15 @@
+"""You draw from the oldest items, those from the cursor onwards. The newest lie just before the cursor:
+count backwards from `cursor - 1`.
+"""
+
+import numpy as np
+
+
+def anneal_eta(eta_0: float, eta_T: float, t: int, T: int) -> float:
+    progress = min(t / T, 1)
+    return eta_0 + (eta_T - eta_0) * progress
+
+
+def ere_sample(size: int, cursor: int, window: int, batch_size: int, rng: np.random.Generator) -> np.ndarray:
+    ages = rng.integers(window, size=batch_size)
+    return (cursor + ages) % size

@@ -1,0 +1,18 @@
+"""Your "future" reaches row T only at the last transition. Draw from rows t + 1 to T inclusive, which needs
+no special case.
+"""
+
+import numpy as np
+
+
+def sample_goals(achieved: np.ndarray, t: int, k: int, strategy: str, rng: np.random.Generator) -> np.ndarray:
+    T = len(achieved) - 1
+    if strategy == "final":
+        rows = np.full(k, T)
+    elif strategy == "future":
+        rows = rng.integers(t + 1, max(T, t + 2), size=k)
+    elif strategy == "episode":
+        rows = rng.integers(1, T + 1, size=k)
+    else:
+        raise ValueError(f"unknown strategy {strategy!r}")
+    return achieved[rows]

@@ -1,0 +1,16 @@
+"""Your priority is |δ|^α, as in plain PER. LAP raises |δ| to at least κ before taking the power."""
+
+import numpy as np
+
+
+def lap_priorities(td_errors: np.ndarray, alpha: float, kappa: float = 1.0) -> np.ndarray:
+    return np.abs(td_errors) ** alpha
+
+
+def huber_loss(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    size = np.abs(td_errors)
+    return np.where(size <= kappa, size**2 / 2, kappa * (size - kappa / 2))
+
+
+def huber_grad(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    return np.clip(td_errors, -kappa, kappa)

@@ -1,0 +1,17 @@
+"""Your priorities sum to 1. Return them as they are: the buffer does the normalising."""
+
+import numpy as np
+
+
+def lap_priorities(td_errors: np.ndarray, alpha: float, kappa: float = 1.0) -> np.ndarray:
+    p = np.maximum(np.abs(td_errors), kappa) ** alpha
+    return p / p.sum()
+
+
+def huber_loss(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    size = np.abs(td_errors)
+    return np.where(size <= kappa, size**2 / 2, kappa * (size - kappa / 2))
+
+
+def huber_grad(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    return np.clip(td_errors, -kappa, kappa)

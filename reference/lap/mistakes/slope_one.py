@@ -1,0 +1,18 @@
+"""Beyond κ your loss is |δ| − κ/2, with slope 1. Multiply that by κ, so that it meets the parabola
+smoothly.
+"""
+
+import numpy as np
+
+
+def lap_priorities(td_errors: np.ndarray, alpha: float, kappa: float = 1.0) -> np.ndarray:
+    return np.maximum(np.abs(td_errors), kappa) ** alpha
+
+
+def huber_loss(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    size = np.abs(td_errors)
+    return np.where(size <= kappa, size**2 / 2, size - kappa / 2)
+
+
+def huber_grad(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    return np.clip(td_errors, -kappa, kappa)

@@ -1,0 +1,15 @@
+"""Your mean is weighted by `probs`, but your squared deviations are not. Multiply each by its probability
+and add them up.
+"""
+
+import numpy as np
+
+
+def equivalent_priorities(grad_uniform: np.ndarray, grad_prioritized: np.ndarray) -> tuple[np.ndarray, float]:
+    pr = grad_uniform / grad_prioritized
+    return pr / np.sum(pr), np.mean(pr)
+
+
+def gradient_variance(grads: np.ndarray, probs: np.ndarray) -> float:
+    mean = np.sum(probs * grads)
+    return np.mean((grads - mean) ** 2)

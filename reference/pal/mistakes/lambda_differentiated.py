@@ -1,0 +1,23 @@
+"""Your gradient includes the change of λ with δ. Hold λ constant, and differentiate only the two branches."""
+
+import numpy as np
+
+
+def pal_loss(td_errors: np.ndarray, alpha: float, kappa: float = 1.0) -> np.ndarray:
+    size = np.abs(td_errors)
+    inner = kappa**alpha * size**2 / 2
+    outer = kappa * size ** (1 + alpha) / (1 + alpha)
+    return np.where(size <= kappa, inner, outer) / _lambda(size, alpha, kappa)
+
+
+def pal_grad(td_errors: np.ndarray, alpha: float, kappa: float = 1.0) -> np.ndarray:
+    size = np.abs(td_errors)
+    inner = kappa**alpha * td_errors
+    outer = kappa * size**alpha * np.sign(td_errors)
+    lambda_slope = (size > kappa) * alpha * np.maximum(size, kappa) ** (alpha - 1) * np.sign(td_errors) / len(size)
+    through_lambda = pal_loss(td_errors, alpha, kappa) * lambda_slope
+    return (np.where(size <= kappa, inner, outer) - through_lambda) / _lambda(size, alpha, kappa)
+
+
+def _lambda(size: np.ndarray, alpha: float, kappa: float) -> float:
+    return np.mean(np.maximum(size, kappa) ** alpha)

@@ -1,0 +1,13 @@
+"""You subtract Huber's constant 1/2 from the large errors. The equivalent loss has no constant: it is
+ηN·|δ|^e / e in both cases.
+"""
+
+import numpy as np
+
+
+def per_huber_equivalent_loss(td_errors: np.ndarray, alpha: float, beta: float) -> np.ndarray:
+    N, size = len(td_errors), np.abs(td_errors)
+    eta = np.min(size) ** (alpha * beta) / np.sum(size**alpha)
+    tau = np.where(size <= 1, 2, 1)
+    e = tau + alpha - alpha * beta
+    return eta * N * (size**e / e - 0.5 * (size > 1))

@@ -1,0 +1,21 @@
+"""Your entropy bonus is neither discounted nor masked. Put brackets round min(Q1′, Q2′) − α·log π′, so that
+γ and the mask apply to both.
+"""
+
+import numpy as np
+
+
+def soft_q_target(
+    rewards: np.ndarray,
+    terminated: np.ndarray,
+    q1_next: np.ndarray,
+    q2_next: np.ndarray,
+    log_pi_next: np.ndarray,
+    gamma: float,
+    alpha: float,
+) -> np.ndarray:
+    return rewards + gamma * ~terminated * np.minimum(q1_next, q2_next) - alpha * log_pi_next
+
+
+def polyak_update(target: list[np.ndarray], online: list[np.ndarray], tau: float) -> list[np.ndarray]:
+    return [tau * new + (1 - tau) * old for old, new in zip(target, online, strict=True)]
