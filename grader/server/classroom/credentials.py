@@ -1,0 +1,86 @@
+"""Personal links, sessions and API tokens. Each is 256 random bits, of which only a hash is stored."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, or_, select, update
+
+from grader.server.classroom import audit
+from grader.server.classroom.people import PEOPLE, Person
+from grader.server.errors import Refusal
+from grader.server.storage.columns import utc_now
+from grader.server.storage.tables import credentials, people
+
+Kind = Literal["link", "session", "token"]
+SESSION_LIFE = timedelta(days=30)
+MAX_SESSIONS = 20
+MAX_TOKENS = 20
+
+_HOLDER = PEOPLE.join(credentials).where(
+    credentials.c.digest == bindparam("digest"),
+    credentials.c.kind == bindparam("kind"),
+    or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > bindparam("now")),
+    people.c.active,
+)
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def holder(connection: Connection, kind: Kind, secret: str) -> Person | None:
+    row = connection.execute(_HOLDER, {"digest": digest(secret), "kind": kind, "now": utc_now()}).first()
+    return Person(*row) if row else None
+
+
+def held(connection: Connection, person: Person, kind: Kind) -> Sequence[Row[*tuple[Any, ...]]]:
+    """Newest first."""
+    query = select(credentials).where(credentials.c.person_id == person.id, credentials.c.kind == kind)
+    return connection.execute(query.order_by(credentials.c.created_at.desc())).all()
+
+
+def with_links(connection: Connection) -> set[int]:
+    return set(connection.scalars(select(credentials.c.person_id).where(credentials.c.kind == "link")))
+
+
+def new_links(connection: Connection, actor: Person | None, owners: list[Person], url: str) -> list[str]:
+    """A new link for each. Earlier ones still work, so exporting twice locks nobody out."""
+    for person in owners:
+        audit.record(connection, actor, person, "Link made")
+    return [f"{url}/class/link/{_issue(connection, person, 'link')}" for person in owners]
+
+
+def new_session(connection: Connection, person: Person) -> str:
+    for session in held(connection, person, "session")[MAX_SESSIONS - 1 :]:
+        withdraw(connection, person, session.digest)
+    return _issue(connection, person, "session")
+
+
+def new_token(connection: Connection, actor: Person | None, person: Person, label: str) -> str:
+    if len(held(connection, person, "token")) >= MAX_TOKENS:
+        raise Refusal(f"A person may hold {MAX_TOKENS} API tokens. Revoke one first.", 409)
+    audit.record(connection, actor, person, "API token made", label)
+    return _issue(connection, person, "token", label)
+
+
+def withdraw(connection: Connection, person: Person, its_digest: str) -> None:
+    theirs = credentials.c.person_id == person.id
+    connection.execute(delete(credentials).where(theirs, credentials.c.digest == its_digest))
+
+
+def revoke(connection: Connection, actor: Person | None, person: Person) -> None:
+    """End everything that a leaked link could have led to, and untie the university account."""
+    connection.execute(delete(credentials).where(credentials.c.person_id == person.id))
+    connection.execute(update(people).where(people.c.id == person.id).values(oidc_subject=None))
+    audit.record(connection, actor, person, "Links, sessions and tokens revoked")
+
+
+def _issue(connection: Connection, person: Person, kind: Kind, label: str = "") -> str:
+    secret, now = secrets.token_hex(32), utc_now()
+    row = {"digest": digest(secret), "person_id": person.id, "kind": kind, "label": label, "created_at": now}
+    expiry = now + SESSION_LIFE if kind == "session" else None
+    connection.execute(insert(credentials), row | {"expires_at": expiry})
+    return secret

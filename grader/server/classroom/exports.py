@@ -1,0 +1,63 @@
+"""Marks and links as CSV. A blank cell means no mark."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from grader.server.classroom.marks import Gradebook, Row, show_points
+from grader.server.classroom.people import Person
+
+Format = Literal["plain", "canvas", "moodle"]
+CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def marks_csv(book: Gradebook, format: Format) -> str:
+    return _csv({"plain": _plain, "canvas": _canvas, "moodle": _moodle}[format](book))
+
+
+def links_csv(people: list[Person], links: list[str]) -> str:
+    rows = [[p.roster_id or "", p.name, p.email, link] for p, link in zip(people, links, strict=True)]
+    return _csv([["id", "name", "email", "link"], *rows])
+
+
+def _plain(book: Gradebook) -> Iterator[list[str]]:
+    yield ["id", "name", "email", "section", *(each.id for each in book.assignments), "total"]
+    for row in book.rows:
+        person = row.person
+        identity = [person.roster_id or "", person.name, person.email, person.section]
+        yield [*identity, *_cells(row), show_points(row.points)]
+
+
+def _canvas(book: Gradebook) -> Iterator[list[str]]:
+    yield [*CANVAS_COLUMNS, *(each.title for each in book.assignments)]
+    yield ["Points Possible", "", "", "", "", *(show_points(each.total) for each in book.assignments)]
+    for row in book.rows:
+        person = row.person
+        ours = [person.name, "", person.roster_id or "", person.email, person.section]
+        theirs = [person.canvas.get(column, "") for column in CANVAS_COLUMNS]
+        yield [*(theirs if person.canvas else ours), *_cells(row)]
+
+
+def _moodle(book: Gradebook) -> Iterator[list[str]]:
+    """Every Moodle account has an address, and not every one an ID number, so addresses come first."""
+    by_email = len({row.person.email.casefold() for row in book.rows} - {""}) == len(book.rows)
+    yield ["Email address" if by_email else "ID number", *(each.title for each in book.assignments)]
+    for row in book.rows:
+        yield [row.person.email if by_email else row.person.roster_id or "", *_cells(row)]
+
+
+def _cells(row: Row) -> list[str]:
+    return [show_points(entry.points) for entry in row.entries]
+
+
+def _csv(rows: Iterable[list[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """Keeps a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell

@@ -1,0 +1,90 @@
+"""Who is in the class. Until a roster is imported there is one person: the local user."""
+
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from sqlalchemy import Connection, Select, insert, select
+
+from grader.server.errors import Refusal
+from grader.server.storage import facts
+from grader.server.storage.database import Database
+from grader.server.storage.tables import people
+
+Role = Literal["student", "assistant", "instructor"]
+LOCAL_KEY = "local"
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    key: str
+    roster_id: str | None
+    name: str
+    email: str
+    role: Role
+    active: bool
+    section: str
+    canvas: dict[str, str]
+
+    @property
+    def is_local(self) -> bool:
+        return self.roster_id is None
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != "student"
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role == "instructor"
+
+    def matches(self, search: str) -> bool:
+        text = f"{self.roster_id} {self.name} {self.email} {self.section} {self.role}".casefold()
+        return all(word in text for word in search.casefold().split())
+
+
+PEOPLE = select(*(people.c[field.name] for field in fields(Person)))
+ON_ROSTER = PEOPLE.where(people.c.roster_id.is_not(None))
+
+
+def fetch(connection: Connection, query: Select[*tuple[object, ...]]) -> list[Person]:
+    """The people that a narrowing of PEOPLE selects, by name."""
+    found = [Person(*row) for row in connection.execute(query)]
+    return sorted(found, key=lambda person: (person.name.casefold(), person.roster_id))
+
+
+def everyone(connection: Connection) -> list[Person]:
+    return fetch(connection, ON_ROSTER)
+
+
+def students(connection: Connection) -> list[Person]:
+    """Those who get marks."""
+    return fetch(connection, ON_ROSTER.where(people.c.role == "student", people.c.active))
+
+
+def by_key(connection: Connection, key: str) -> Person:
+    for person in fetch(connection, ON_ROSTER.where(people.c.key == key)):
+        return person
+    raise Refusal("There is no such person on the roster.", 404)
+
+
+def by_roster_id(connection: Connection, roster_id: str) -> Person:
+    for person in fetch(connection, PEOPLE.where(people.c.roster_id == roster_id)):
+        return person
+    raise Refusal(f"Nobody on the roster has the id '{roster_id}'.", 404)
+
+
+def has_roster(connection: Connection) -> bool:
+    """Stays true when the last person is erased, so that a class never falls back to having no sign-in."""
+    return facts.get(connection, "classroom") is not None
+
+
+def local_user(database: Database) -> Person:
+    query = PEOPLE.where(people.c.key == LOCAL_KEY)
+    with database.write_alone() as connection:
+        if not fetch(connection, query):
+            blank = {"email": "", "section": "", "canvas": {}}
+            connection.execute(
+                insert(people).values(key=LOCAL_KEY, name="Local user", role="student", active=True, **blank)
+            )
+        return fetch(connection, query)[0]

@@ -1,0 +1,81 @@
+"""Reads a table as spreadsheets save it: any usual separator, under any number of title rows."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from charset_normalizer import from_bytes
+
+from grader.server.errors import Refusal
+
+MAX_BYTES = 2 * 2**20
+MAX_TITLE_ROWS = 50
+SEPARATORS = (",", ";", "\t", "|")
+SAVE_AS = 'Save it from the spreadsheet as "CSV UTF-8".'
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+INVISIBLE = re.compile("[\u200b\u2060\ufeff\u200e\u200f\u202a-\u202e\x1a]")
+# How spreadsheets, and our own exports, mark a cell as text: ="007", '007 and '=1+1.
+MARKED_AS_TEXT = re.compile(r"""="([^"]*)"|'([-=+@\d].*)""")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: list[str]
+    rows: list[tuple[int, list[str]]]
+    """Those that are not blank, with their numbers as a spreadsheet shows them."""
+    is_unicode: bool
+
+
+def read_sheet(data: bytes, likeness: Callable[[list[str]], int]) -> Sheet:
+    """The header is the first of the rows that `likeness` scores highest."""
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"The file is over {MAX_BYTES // 2**20} MiB, the limit for a roster.", 413)
+    if data.startswith(WORKBOOKS):
+        raise Refusal(f"This is a workbook, not a CSV file. {SAVE_AS}")
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, steps=1).best()
+    if decoded is None or "\0" in str(decoded):
+        raise Refusal(f"The file's encoding is not UTF-8, UTF-16 or Windows-1252. {SAVE_AS}")
+    text = str(decoded)
+    candidates = [
+        (likeness(cells), -number, separator, cells)
+        for separator in SEPARATORS
+        for number, cells in islice(_rows(text, separator), MAX_TITLE_ROWS)
+    ]
+    if not candidates:
+        raise Refusal("The file is empty.")
+    _, negated_number, separator, header = max(candidates)
+    rows = [
+        (number, cells) for number, cells in _rows(text, separator, checked=True) if number > -negated_number
+    ]
+    return Sheet(header, rows, is_unicode=decoded.encoding != "cp1252")
+
+
+def _rows(text: str, separator: str, *, checked: bool = False) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if checked and any(_holds_rows(cell, separator) for cell in cells):
+                raise Refusal(f"Row {number} opens a quotation mark that does not close in that row.")
+            if any(cleaned := [clean(cell) for cell in cells]):
+                yield number, cleaned
+    except csv.Error as error:
+        if checked:
+            raise Refusal(
+                f"Row {number + 1} cannot be read: {error}. Is a quotation mark left open?"
+            ) from None
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    """A stray quotation mark makes one cell of the rows that follow it, and those people would be lost."""
+    return any(line.count(separator) >= 2 for line in cell.splitlines()[1:])
+
+
+def clean(cell: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).split())
+    marked = MARKED_AS_TEXT.fullmatch(text)
+    return marked[marked.lastindex or 0] if marked else text

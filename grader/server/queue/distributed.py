@@ -1,0 +1,227 @@
+"""The queue of several machines. Procrastinate leases the jobs, retries them and wakes the workers.
+
+There is one Procrastinate queue for each course version, and the server that started last says which one
+is in force, so a worker with other tests gets no jobs.
+"""
+
+import asyncio
+import socket
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy
+from procrastinate.schema import SchemaManager
+from sqlalchemy import Connection, func, select, text, update
+
+from grader.course import Course
+from grader.server.logs import log
+from grader.server.queue import grading, intake, results
+from grader.server.queue.jobs import Handin, Job, outstanding
+from grader.server.queue.waiters import Waiters
+from grader.server.storage import facts
+from grader.server.storage.database import Database
+from grader.server.storage.tables import submissions
+
+if TYPE_CHECKING:
+    from grader.runtimes.pool import JudgePool
+
+HEARTBEAT_SECONDS = 2
+LEASE_SECONDS = 10
+"""A worker that has been silent for this long loses its jobs to another."""
+RESULTS_CHANNEL = "replay_lab_results"
+
+_IN_HAND = text(
+    "SELECT args FROM procrastinate_jobs WHERE queue_name = :queue AND status IN ('todo', 'doing')"
+)
+_WORKERS = text(
+    "SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => :lease)"
+)
+
+
+class GraderFault(Exception):
+    """Makes Procrastinate try the job again."""
+
+
+class DistributedQueue:
+    """Without a pool it only queues jobs; without waiters it only grades them."""
+
+    def __init__(
+        self,
+        database: Database,
+        pool: "JudgePool | None",
+        course: Course,
+        waiters: Waiters | None,
+        *,
+        judges: int,
+        max_queue: int = intake.MAX_QUEUE,
+    ) -> None:
+        self._database = database
+        self._pool = pool
+        self._course = course
+        self._waiters = waiters
+        self._judges = judges
+        self._max_queue = max_queue
+        self._app = App(connector=self._connector())
+        retry = RetryStrategy(max_attempts=grading.TRIES)
+        self._task = self._app.task(name="grade", pass_context=True, retry=retry)(self._grade)
+        self._periodic("reclaim", self._reclaim, seconds=5)
+        self._periodic("sweep", lambda timestamp: self.sweep(), seconds=30)
+        with database.write_alone() as connection:
+            if connection.scalar(select(func.to_regclass("procrastinate_jobs"))) is None:
+                _driver(connection).execute(SchemaManager.get_schema())
+
+    def submit(self, course: Course, handin: Handin) -> None:
+        with self._database.write() as connection:
+            job = intake.accept(connection, course, handin, self._max_queue)
+            self._defer(connection, facts.get(connection, "course_version"), job)
+
+    def sweep(self) -> None:
+        with self._database.write_alone() as connection:
+            if not self._is_in_force(connection):
+                return
+            # In this order, a submission that arrives between the two reads is not queued twice.
+            jobs = list(outstanding(connection, self._course))
+            in_hand = connection.scalars(_IN_HAND, {"queue": _queue_name(self._course.version)})
+            taken = {(args.get("key"), args.get("regrade")) for args in in_hand}
+            for job in jobs:
+                if (job.key, job.regrade) not in taken:
+                    self._defer(connection, self._course.version, job)
+
+    def is_running(self, key: str) -> bool:
+        return False  # workers say so in the table
+
+    def workers(self) -> int:
+        with self._database.read() as connection:
+            return int(connection.execute(_WORKERS, {"lease": LEASE_SECONDS}).scalar_one())
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        services = [self._work] * bool(self._pool) + [self._listen] * bool(self._waiters)
+        stopping = threading.Event()
+        thread = threading.Thread(target=asyncio.run, args=[_supervise(services, stopping)], daemon=True)
+        self.sweep()
+        thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            thread.join()
+
+    def _connector(self) -> PsycopgConnector:
+        return PsycopgConnector(conninfo=self._database.conninfo, min_size=1, max_size=4)
+
+    def _periodic(self, name: str, function: Callable[..., Any], *, seconds: int) -> None:
+        task = self._app.task(name=name, queue=_queue_name(self._course.version), priority=1)(function)
+        self._app.periodic(cron=f"* * * * * */{seconds}", periodic_id=self._course.version)(task)
+
+    def _defer(self, connection: Connection, version: str | None, job: Job) -> None:
+        """In the caller's transaction, so that a submission and its job are stored together."""
+        deferrer = self._task.configure(
+            connection=_driver(connection),
+            queue=_queue_name(version),
+            lock=job.lane and f"{version}:{job.lane}",
+            priority=0 if job.lane else -1,
+        )
+        deferrer.defer(**asdict(job))
+
+    def _is_in_force(self, connection: Connection) -> bool:
+        return facts.get(connection, "course_version") == self._course.version
+
+    async def _work(self) -> None:
+        """Works while this course is the server's, and stands by while it is not."""
+        if not await asyncio.to_thread(self._may_work):
+            with self._database.read() as connection:
+                theirs = facts.get(connection, "course_version")
+            log.warning(
+                "not grading: the course differs from the server's", ours=self._course.version, theirs=theirs
+            )
+            while not await asyncio.to_thread(self._may_work):
+                await asyncio.sleep(HEARTBEAT_SECONDS)
+        async with self._app.open_async():
+            log.info("worker started", course_version=self._course.version, judges=self._judges)
+            worker = asyncio.create_task(
+                self._app.run_worker_async(
+                    name=socket.gethostname(),
+                    queues=[_queue_name(self._course.version)],
+                    concurrency=self._judges,
+                    delete_jobs="always",
+                    install_signal_handlers=False,
+                    fetch_job_polling_interval=1,
+                    update_heartbeat_interval=HEARTBEAT_SECONDS,
+                    stalled_worker_timeout=LEASE_SECONDS,
+                )
+            )
+            try:
+                while not worker.done() and await asyncio.to_thread(self._may_work):
+                    await asyncio.wait([worker], timeout=HEARTBEAT_SECONDS)
+            finally:
+                worker.cancel()  # it finishes the jobs that it has begun
+                with suppress(asyncio.CancelledError):
+                    await worker
+
+    def _may_work(self) -> bool:
+        with self._database.read() as connection:
+            return self._is_in_force(connection)
+
+    def _grade(self, context: JobContext, key: str, lane: str | None, regrade: int | None) -> None:
+        assert self._pool is not None
+        job = Job(key, lane, regrade)
+        with self._database.write() as connection:
+            if not self._is_in_force(connection):
+                return  # the sweep of the course that is in force queues it again
+            waiting = (submissions.c.key == key, submissions.c.state == "queued")
+            connection.execute(update(submissions).where(*waiting).values(state="running"))
+        report = grading.grade(self._database, self._pool, self._course, job)
+        if report is None:
+            return
+        if report.verdict == "grader_error" and lane and context.job.attempts + 1 < grading.TRIES:
+            raise GraderFault(key)
+        with self._database.write() as connection:
+            if results.record(connection, job, report):
+                connection.execute(select(func.pg_notify(RESULTS_CHANNEL, key)))
+
+    async def _reclaim(self, timestamp: int) -> None:
+        manager = self._app.job_manager
+        for job in await manager.get_stalled_jobs(seconds_since_heartbeat=LEASE_SECONDS):
+            log.warning(
+                "a worker has stalled; its job is queued again", submission=job.task_kwargs.get("key")
+            )
+            await manager.retry_job(job)
+
+    async def _listen(self) -> None:
+        async def wake(*, channel: str, payload: str) -> None:
+            if self._waiters:
+                self._waiters.wake(payload)
+
+        async with App(connector=self._connector()).open_async() as app:
+            await app.connector.listen_notify(on_notification=wake, channels=[RESULTS_CHANNEL])
+
+
+async def _supervise(services: list[Callable[[], Awaitable[None]]], stopping: threading.Event) -> None:
+    """Keeps each service going, through a restart of the database too."""
+
+    async def keep(service: Callable[[], Awaitable[None]]) -> None:
+        while not stopping.is_set():
+            try:
+                await service()
+            except Exception as error:
+                log.error("lost the database; trying again", cause=repr(error))
+            await asyncio.sleep(1)
+
+    tasks = [asyncio.create_task(keep(service)) for service in services]
+    while not stopping.is_set():
+        await asyncio.sleep(0.2)
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _queue_name(version: str | None) -> str:
+    return f"course-{version}"
+
+
+def _driver(connection: Connection) -> Any:
+    return connection.connection.driver_connection

@@ -1,0 +1,51 @@
+"""Grades one job. Both queues use this."""
+
+import time
+from typing import TYPE_CHECKING
+
+from sqlalchemy import bindparam, select
+
+from grader.course import Course
+from grader.judge.report import Report
+from grader.server.logs import log
+from grader.server.queue.jobs import Job
+from grader.server.storage.database import Database
+from grader.server.storage.tables import submissions
+
+if TYPE_CHECKING:
+    from grader.runtimes.pool import JudgePool
+
+TRIES = 3
+"""After this many faults in a row the student is told, and the submission is tried again at each sweep."""
+FAULT_MESSAGE = (
+    "The grader failed, which is no fault of yours. This uses no attempt. "
+    "Your code is stored with its time of receipt, and will be graded again."
+)
+
+_WORK = select(submissions.c.problem, submissions.c.state, submissions.c.code).where(
+    submissions.c.key == bindparam("key")
+)
+
+
+def grade(database: Database, pool: "JudgePool", course: Course, job: Job) -> Report | None:
+    """None if there is nothing to do: the submission has its result, was erased, or is not of this course."""
+    with database.read() as connection:
+        work = connection.execute(_WORK, {"key": job.key}).first()
+    if not work or work.problem not in course.problems or (work.state == "graded" and job.regrade is None):
+        return None
+    problem = course.problems[work.problem]
+    started = time.perf_counter()
+    try:
+        report = pool.grade(problem, work.code)
+    except Exception as error:
+        report = Report.grader_error(problem.slug, problem.version, "native", repr(error))
+    about = {"submission": job.key, "problem": problem.slug, "regrade": job.regrade is not None}
+    if report.verdict == "grader_error":
+        # The cause can quote a secret test, so it goes to the log alone.
+        log.error("grader fault", cause=report.message, **about)
+        report.message = FAULT_MESSAGE
+    else:
+        log.info(
+            "graded", verdict=report.verdict, ms=round((time.perf_counter() - started) * 1000, 1), **about
+        )
+    return report

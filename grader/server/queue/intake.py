@@ -1,0 +1,64 @@
+"""Takes a submission in, or refuses it before anything is stored."""
+
+from datetime import timedelta
+
+from sqlalchemy import Connection, bindparam, func, insert, select
+
+from grader.course import Course
+from grader.server.classroom.terms import attempts_left, terms_for
+from grader.server.errors import Refusal
+from grader.server.queue.jobs import Handin, Job, lane_of
+from grader.server.storage.tables import people, submissions
+
+MAX_QUEUE = 2000
+MAX_PENDING_EACH = 5
+MAX_HOURLY_EACH = 600
+
+# Built once: making a statement costs more than running it.
+_PENDING = (submissions.c.state == "queued") | (submissions.c.state == "running")
+_DEPTH = select(func.count()).where(_PENDING)
+_OWN = select(
+    func.count().filter(_PENDING), func.count().filter(submissions.c.received_at > bindparam("since"))
+).where(submissions.c.person_id == bindparam("person"))
+_TURN = select(people.c.id).where(people.c.id == bindparam("person")).with_for_update(key_share=True)
+_INSERT = insert(submissions)
+
+
+def accept(connection: Connection, course: Course, handin: Handin, max_queue: int) -> Job:
+    person = handin.person
+    pending = 0 if person.is_local else _check_share(connection, handin)
+    _check_cap(connection, course, handin, pending)
+    if connection.execute(_DEPTH).scalar_one() >= max_queue:
+        raise Refusal("The grading queue is full. Submit again in a moment.", 429, retry_after=5)
+    row = {"key": handin.key, "person_id": person.id, "problem": handin.problem, "code": handin.code}
+    connection.execute(
+        _INSERT, row | {"received_at": handin.received, "state": "queued", "uses_attempt": True}
+    )
+    return Job(handin.key, lane_of(handin.key, person.key, local=person.is_local))
+
+
+def _check_share(connection: Connection, handin: Handin) -> int:
+    """Returns how many of the person's submissions are waiting for a result."""
+    whose = {"person": handin.person.id}
+    # One person's submissions take turns here, so that two at once cannot both use the last attempt.
+    if connection.execute(_TURN, whose).first() is None:
+        raise Refusal("You are no longer on the roster.", 401)
+    pending, recent = connection.execute(_OWN, whose | {"since": handin.received - timedelta(hours=1)}).one()
+    if pending >= MAX_PENDING_EACH:
+        message = f"You have {pending} submissions waiting. Submit again when one has been graded."
+        raise Refusal(message, 429, retry_after=2)
+    if recent >= MAX_HOURLY_EACH:
+        raise Refusal(f"You have submitted {recent} times within an hour, the limit.", 429, retry_after=60)
+    return int(pending)
+
+
+def _check_cap(connection: Connection, course: Course, handin: Handin, pending: int) -> None:
+    assignment = course.assignment_of(handin.problem)
+    if assignment is None or assignment.attempts is None:
+        return
+    terms = terms_for(connection, assignment, handin.person)
+    if attempts_left(connection, terms, handin.person, handin.problem, handin.received) == 0:
+        message = f"You have no attempts left at this problem: the limit is {terms.attempts}."
+        if pending:
+            message += " A submission that is still waiting gives its attempt back if it does not load."
+        raise Refusal(message, 403)

@@ -1,0 +1,99 @@
+"""The work that the database says is outstanding, and what a queue must be able to do with it."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Protocol
+
+from sqlalchemy import Connection, Select, exists, func, or_, select
+
+from grader.course import Course
+from grader.server.classroom.people import Person
+from grader.server.storage.tables import people, regrades, results, submissions
+
+IS_PENDING = submissions.c.state.in_(["queued", "running"])
+CURRENT_RESULT = (results.c.submission_id == submissions.c.id) & (results.c.standing == "current")
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    key: str
+    """The submission's."""
+    lane: str | None
+    """One job of a lane runs at a time, so that nobody holds every judge. None: when nobody is waiting."""
+    regrade: int | None = None
+
+
+@dataclass(frozen=True)
+class Handin:
+    key: str
+    person: Person
+    problem: str
+    code: str
+    received: datetime
+
+
+class Queue(Protocol):
+    def submit(self, course: Course, handin: Handin) -> None:
+        """Store a submission durably and have it graded, or raise a Refusal."""
+
+    def sweep(self) -> None:
+        """Take up all outstanding work that is not in hand yet."""
+
+    def is_running(self, key: str) -> bool:
+        """Whether a submission that is stored as `queued` is being graded."""
+
+    def workers(self) -> int:
+        """How many processes are grading."""
+
+    def running(self) -> AbstractContextManager[None]:
+        """Grades for as long as the block lasts."""
+
+
+def lane_of(key: str, person_key: str, *, local: bool) -> str:
+    """The local user has nobody to be fair to, so each of their submissions has its own lane."""
+    return key if local else person_key
+
+
+def outstanding(connection: Connection, course: Course) -> Iterator[Job]:
+    """Oldest first: submissions with no result, those whose result is a fault of ours, then regrades."""
+    ungraded = (
+        select(submissions.c.key, submissions.c.state, people.c.key, people.c.roster_id.is_(None))
+        .join(people)
+        .where(IS_PENDING | (submissions.c.state == "faulted"), submissions.c.problem.in_(course.problems))
+    )
+    for key, state, person_key, local in connection.execute(ungraded.order_by(submissions.c.id)).all():
+        yield Job(key, None if state == "faulted" else lane_of(key, person_key, local=local))
+    versions = {slug: problem.version for slug, problem in course.problems.items()}
+    for regrade in connection.execute(select(regrades)).all():
+        if versions.get(regrade.problem) == regrade.problem_version:
+            for key in connection.scalars(awaiting_regrade(regrade.id)).all():
+                yield Job(key, None, regrade.id)
+
+
+def awaiting_regrade(regrade: int) -> Select[*tuple[Any, ...]]:
+    """The keys of the submissions that this regrade has yet to propose a result for."""
+    proposed = results.alias()
+    has_proposal = exists().where(
+        proposed.c.submission_id == submissions.c.id, proposed.c.standing == "proposed"
+    )
+    superseded = or_(
+        results.c.graded_at <= regrades.c.started_at, results.c.problem_version != regrades.c.problem_version
+    )
+    return (
+        select(submissions.c.key)
+        .join(regrades, regrades.c.problem == submissions.c.problem)
+        .join(results, CURRENT_RESULT)
+        .where(regrades.c.id == regrade, submissions.c.state == "graded", superseded, ~has_proposal)
+        .order_by(submissions.c.id)
+    )
+
+
+def depth(connection: Connection) -> dict[str, int]:
+    """How many submissions have no result yet, and how many have only a fault of ours."""
+    count = select(func.count()).select_from(submissions)
+    return {
+        "depth": connection.execute(count.where(IS_PENDING)).scalar_one(),
+        "faulted": connection.execute(count.where(submissions.c.state == "faulted")).scalar_one(),
+    }

@@ -1,0 +1,113 @@
+"""The queue of one machine: a thread for each judge, fed from the submissions table."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from sqlalchemy.exc import OperationalError
+
+from grader.course import Course
+from grader.judge.report import Report
+from grader.server.logs import log
+from grader.server.queue import grading, intake, results
+from grader.server.queue.jobs import Handin, Job, outstanding
+from grader.server.queue.lanes import Lanes
+from grader.server.queue.waiters import Waiters
+from grader.server.storage.database import Database
+
+if TYPE_CHECKING:
+    from grader.runtimes.pool import JudgePool
+
+SWEEP_SECONDS = 30
+
+
+class LocalQueue:
+    def __init__(
+        self,
+        database: Database,
+        pool: "JudgePool",
+        course: Callable[[], Course],
+        waiters: Waiters,
+        *,
+        judges: int,
+        max_queue: int,
+    ) -> None:
+        self._database = database
+        self._pool = pool
+        self._course = course
+        self._waiters = waiters
+        self._judges = judges
+        self._max_queue = max_queue
+        self._lanes = Lanes(background_limit=max(1, judges - 1))
+        self._running: set[str] = set()
+        self._stopping = threading.Event()
+
+    def submit(self, course: Course, handin: Handin) -> None:
+        with self._database.write() as connection:
+            job = intake.accept(connection, course, handin, self._max_queue)
+        self._lanes.put(job)
+
+    def sweep(self) -> None:
+        with self._database.read() as connection:
+            for job in outstanding(connection, self._course()):
+                self._lanes.put(job)
+
+    def is_running(self, key: str) -> bool:
+        return key in self._running
+
+    def workers(self) -> int:
+        return 1
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        loops = [self._keep_sweeping, *[self._keep_grading] * self._judges]
+        threads = [threading.Thread(target=loop, daemon=True) for loop in loops]
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            self._stopping.set()
+            self._lanes.close()
+            for thread in threads:
+                thread.join()
+
+    def _keep_sweeping(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self.sweep()
+            except Exception:
+                log.exception("sweep failed")
+            self._stopping.wait(SWEEP_SECONDS)
+
+    def _keep_grading(self) -> None:
+        while job := self._lanes.take():
+            self._running.add(job.key)
+            try:
+                self._grade(job)
+            except Exception:
+                log.exception("job failed, and is left for the next sweep", submission=job.key)
+            finally:
+                self._running.discard(job.key)
+                self._lanes.done(job)
+
+    def _grade(self, job: Job) -> None:
+        for _ in range(grading.TRIES if job.lane else 1):
+            report = grading.grade(self._database, self._pool, self._course(), job)
+            if report is None or report.verdict != "grader_error":
+                break
+            if self._stopping.is_set():
+                return  # the signal that stops us may have hit the judge too
+        self._waiters.wake(job.key, self._store(job, report) if report else None)
+
+    def _store(self, job: Job, report: Report) -> str | None:
+        """Waits out a full disk. If the server stops first, the next one grades the submission again."""
+        while True:
+            try:
+                with self._database.write(flush=False) as connection:
+                    return results.record(connection, job, report)
+            except OperationalError as error:
+                log.error("cannot store a result", submission=job.key, cause=str(error.orig))
+                if self._stopping.wait(1):
+                    return None

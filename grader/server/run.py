@@ -1,0 +1,87 @@
+"""Runs the web server, or a worker, until it is told to stop."""
+
+import gc
+import signal
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from grader.course import load_course
+from grader.runtimes.pool import JudgePool, SandboxUnavailable
+from grader.server.errors import Refusal
+from grader.server.logs import configure_logs
+from grader.server.services import Services, start_services, warming
+from grader.server.settings import Settings
+from grader.server.storage import facts
+from grader.server.storage.database import open_database
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, services: Services) -> None:
+        from grader.server.web.app import create_app
+
+        options = {"log_config": None, "access_log": False, "server_header": False, "proxy_headers": False}
+        app = create_app(services)
+        super().__init__(
+            uvicorn.Config(app, lifespan="off", ws="none", timeout_graceful_shutdown=10, **options)
+        )
+        self._waiters = services.waiters
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._waiters.close()
+        await super().shutdown(sockets)
+
+
+def serve(settings: Settings, say: Callable[[str], None]) -> None:
+    configure_logs()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), _bind(settings) as listener, start_services(settings) as services:
+        server = _Server(services)
+        address = _address(settings.host, listener.getsockname()[1])
+        with services.database.write_alone() as connection:
+            facts.put(connection, "url", settings.url or address)
+        listener.listen(server.config.backlog)
+        if services.no_grading:
+            say(services.no_grading)
+        say(f"{services.course.settings.title}. Listening on {address}/ until Ctrl+C.")
+        gc.freeze()  # what has been made so far stays, and a collection that walked it would stall requests
+        server.run([listener])
+
+
+def work(root: Path | None, url: str, judges: int) -> None:
+    from grader.server.queue.distributed import DistributedQueue
+
+    configure_logs()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    course = load_course(root)
+    try:
+        with suppress(KeyboardInterrupt), open_database(None, url) as database, JudgePool(judges) as pool:
+            queue = DistributedQueue(database, pool, course, None, judges=judges)
+            with warming(pool, course), queue.running():
+                threading.Event().wait()
+    except SandboxUnavailable as error:
+        raise Refusal(f"A worker needs the sandbox: {error}") from None
+
+
+def _bind(settings: Settings) -> socket.socket:
+    """First, so that a port in use is reported at once. It takes no connection until the server is ready."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    try:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((settings.host, settings.port))
+        return listener
+    except OSError as error:
+        listener.close()
+        where = f"{settings.host}, port {settings.port}"
+        raise Refusal(f"Cannot listen on {where}: {error.strerror}. Try another --host or --port.") from None
+
+
+def _address(host: str, port: int) -> str:
+    if host in ("0.0.0.0", "::"):
+        host = socket.gethostname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,128 @@
+"""Puts the server's parts together, and takes them down again."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from grader.course import Course
+from grader.runtimes.pool import JudgePool, SandboxUnavailable
+from grader.server.classroom import people
+from grader.server.errors import Refusal
+from grader.server.logs import log
+from grader.server.queue.jobs import Queue
+from grader.server.queue.local import LocalQueue
+from grader.server.queue.waiters import Waiters
+from grader.server.settings import Settings
+from grader.server.source import CourseSource
+from grader.server.storage import facts
+from grader.server.storage.database import Database, open_database
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    database: Database
+    source: CourseSource
+    waiters: Waiters
+    local_user: people.Person
+    queue: Queue | None
+    no_grading: str | None
+    """Why there is no queue."""
+    warmed: threading.Event
+
+    @property
+    def course(self) -> Course:
+        return self.source.edition.course
+
+    def require_queue(self) -> Queue:
+        if self.queue is None:
+            raise Refusal(self.no_grading or "", 503)
+        return self.queue
+
+
+@contextmanager
+def start_services(settings: Settings) -> Iterator[Services]:
+    with ExitStack() as stack:
+        database = stack.enter_context(open_database(settings.data, settings.database))
+        _check(settings, database)
+        pool, no_sandbox = _start_pool(stack, settings)
+        source = CourseSource(settings.course, pool, reload=settings.reload)
+        course, waiters = source.edition.course, Waiters()
+        _announce(database, settings, course)
+
+        judges = 0 if no_sandbox else settings.judges
+        limits = {"judges": judges, "max_queue": settings.max_queue}
+        queue: Queue | None = None
+        if database.is_postgres:
+            from grader.server.queue.distributed import DistributedQueue
+
+            queue = DistributedQueue(database, pool if judges else None, course, waiters, **limits)
+        elif judges:
+            queue = LocalQueue(database, pool, lambda: source.edition.course, waiters, **limits)
+        if queue:
+            stack.enter_context(queue.running())
+        no_grading = (
+            None if queue else f'Only "Run tests" works here, as the server has no sandbox: {no_sandbox}'
+        )
+        warmed = stack.enter_context(warming(pool, course))
+        yield Services(
+            settings, database, source, waiters, people.local_user(database), queue, no_grading, warmed
+        )
+
+
+@contextmanager
+def warming(pool: JudgePool, course: Course) -> Iterator[threading.Event]:
+    """Prepares the problems in the background. One that is needed sooner is prepared then."""
+    warmed, stopping = threading.Event(), threading.Event()
+
+    def warm() -> None:
+        for problem in course.problems.values():
+            if stopping.is_set():
+                return
+            try:
+                pool.prepare(problem)
+            except Exception as error:
+                log.error("cannot prepare a problem", problem=problem.slug, cause=str(error))
+        warmed.set()
+
+    thread = threading.Thread(target=warm, daemon=True)
+    thread.start()
+    try:
+        yield warmed
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def _check(settings: Settings, database: Database) -> None:
+    with database.read() as connection:
+        has_roster = people.has_roster(connection)
+    if settings.is_exposed and not has_roster and not settings.no_sign_in:
+        raise Refusal(
+            "There is no roster, so anybody who can reach this address could run code here and read all "
+            "that is submitted. Import a roster with `grader roster import`, or pass --no-sign-in."
+        )
+    if settings.reload and (has_roster or database.is_postgres):
+        raise Refusal("--reload would give a class marks from half-written tests. Use another --data folder.")
+    if not settings.judges and not database.is_postgres:
+        raise Refusal("--judges 0 leaves grading to `grader worker`, which needs --database.")
+
+
+def _start_pool(stack: ExitStack, settings: Settings) -> tuple[JudgePool, str | None]:
+    """With the reason why it may not grade, if so. It then runs only the course's own code, for the pages."""
+    reason = "--judges is 0"
+    if settings.judges:
+        try:
+            return stack.enter_context(JudgePool(settings.judges)), None
+        except SandboxUnavailable as error:
+            reason = str(error)
+            log.warning("this process will not grade", cause=reason)
+    return stack.enter_context(JudgePool(1, sandbox=False)), reason
+
+
+def _announce(database: Database, settings: Settings, course: Course) -> None:
+    """Tell workers, and the commands that print marks and links, what is being served."""
+    with database.write_alone() as connection:
+        facts.put(connection, "course_version", course.version)
+        facts.put(connection, "course_root", str(course.root) if settings.course else "")

@@ -1,0 +1,1 @@
+"""The database: its tables, migrations and backups, on SQLite or PostgreSQL."""

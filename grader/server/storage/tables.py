@@ -1,0 +1,139 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, text
+
+from grader.server.storage.columns import Instant, Verbatim, Words
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _owner(*, primary_key: bool = False) -> Column[int]:
+    """Whose row this is. Erasing the person erases it."""
+    reference = ForeignKey("people.id", ondelete="CASCADE")
+    return Column("person_id", Integer, reference, nullable=False, primary_key=primary_key)
+
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Words, primary_key=True),
+    Column("value", Words, nullable=False),
+)
+
+people = Table(
+    "people",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", Words, nullable=False, unique=True),  # opaque: for addresses, logs and browser drafts
+    Column("roster_id", Words, unique=True),  # null for the local user
+    Column("name", Words, nullable=False),
+    Column("email", Words, nullable=False),
+    Column("role", Words, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("section", Words, nullable=False),
+    Column("canvas", JSON, nullable=False),  # Canvas's identity columns, as imported
+    Column("oidc_subject", Words),
+    sqlite_autoincrement=True,
+)
+
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("digest", Words, primary_key=True),
+    _owner(),
+    Column("kind", Words, nullable=False),  # link, session or token
+    Column("label", Words, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("expires_at", Instant),
+    Index(None, "person_id"),
+)
+
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", Words, nullable=False, unique=True),  # the API's `id`
+    _owner(),
+    Column("problem", Words, nullable=False),
+    Column("received_at", Instant, nullable=False),
+    Column("state", Words, nullable=False),  # queued, running, graded, or faulted: to be tried again
+    Column("uses_attempt", Boolean, nullable=False),  # until a result is `invalid` or `grader_error`
+    Column("code", Verbatim, nullable=False),
+    Index(None, "person_id", "received_at"),
+    Index(None, "problem"),
+    Index(None, "state"),
+    sqlite_autoincrement=True,
+)
+
+regrades = Table(
+    "regrades",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("problem", Words, nullable=False, unique=True),  # the row goes once applied or discarded
+    Column("problem_version", Words, nullable=False),
+    Column("started_at", Instant, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("submission_id", Integer, ForeignKey("submissions.id", ondelete="CASCADE"), nullable=False),
+    Column("standing", Words, nullable=False),  # current, proposed by a regrade, or replaced
+    Column("graded_at", Instant, nullable=False),
+    Column("problem_version", Words, nullable=False),
+    Column("verdict", Words, nullable=False),
+    Column("score", Double),
+    Column("max_score", Double, nullable=False),
+    Column("mistake", Words),
+    Column("failed_tests", JSON, nullable=False),  # titles by test id
+    Column("report", Words, nullable=False),  # the Report as ASCII JSON, so that any character survives
+    Index(None, "submission_id"),
+    Index(
+        "one_result_of_each_standing",
+        "submission_id",
+        "standing",
+        unique=True,
+        sqlite_where=text("standing <> 'replaced'"),
+        postgresql_where=text("standing <> 'replaced'"),
+    ),
+)
+
+extensions = Table(
+    "extensions",
+    metadata,
+    _owner(primary_key=True),
+    Column("assignment", Words, primary_key=True),
+    Column("due", Instant),
+    Column("extra_attempts", Integer, nullable=False),
+    Column("reason", Words, nullable=False),
+)
+
+overrides = Table(
+    "overrides",
+    metadata,
+    _owner(primary_key=True),
+    Column("problem", Words, primary_key=True),
+    Column("points", Double, nullable=False),
+    Column("reason", Words, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Instant, nullable=False),
+    Column("actor_id", Integer, ForeignKey("people.id", ondelete="SET NULL")),
+    Column("person_id", Integer, ForeignKey("people.id", ondelete="CASCADE")),
+    Column("action", Words, nullable=False),
+    Column("detail", Words, nullable=False),
+    Index(None, "person_id"),
+)

@@ -1,0 +1,1 @@
+"""HTTP: the API, the students' site and the classroom's pages."""

@@ -1,0 +1,58 @@
+"""One's own marks, deadlines and history, and a submission with its report."""
+
+import json
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from grader.server.classroom import history, marks, people
+from grader.server.storage.columns import utc_now
+from grader.server.web.access import Member, Server, may_see
+from grader.server.web.render import PAGE_SIZE, page
+
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+MAX_HIGHLIGHTED = 20_000
+"""Characters. The lexer is slow on long, odd input, and students choose the input."""
+
+router = APIRouter(prefix="/class", include_in_schema=False)
+
+
+@router.get("/")
+def own_marks(request: Request, server: Server, me: Member) -> Response:
+    with server.database.snapshot() as connection:
+        (row,) = marks.gradebook(connection, server.course, only=me).rows
+    now = utc_now()
+    shown = [entry for entry in row.entries if me.is_staff or entry.terms.has_opened(now)]
+    coming = [entry.terms for entry in row.entries if not (me.is_staff or entry.terms.has_opened(now))]
+    return page(request, "marks", row=marks.Row(me, shown), coming=coming)
+
+
+@router.get("/history")
+def own_history(request: Request, server: Server, me: Member, offset: Offset = 0) -> Response:
+    with server.database.snapshot() as connection:
+        entries = history.recent(connection, me, offset=offset, limit=PAGE_SIZE + 1)
+        (row,) = marks.gradebook(connection, server.course, only=me).rows
+    entries = [entry for entry in entries if may_see(server, me, entry.problem)]
+    return page(request, "history", row=row, entries=entries, offset=offset, size=PAGE_SIZE)
+
+
+@router.get("/submissions/{key}")
+def submission(request: Request, server: Server, me: Member, key: str) -> Response:
+    with server.database.snapshot() as connection:
+        entry = history.find(connection, me, key)
+        owner = me if entry.person_id == me.id else people.by_key(connection, entry.person_key)
+        (row,) = marks.gradebook(connection, server.course, only=owner).rows
+    report = entry.report and json.loads(entry.report)
+    return page(request, "submission", entry=entry, row=row, report=report, lines=_lines(entry.code))
+
+
+def _lines(code: str) -> list[str]:
+    """Each is escaped already, or is left for the template to escape."""
+    if len(code) > MAX_HIGHLIGHTED:
+        return code.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    html = highlight(code, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+    return [Markup(line) for line in html.removesuffix("\n").split("\n")]
