@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course import Course, CourseError
-from grader.course.files import read_table, read_text
+from grader.course.files import nearest, read_table, read_text
 from grader.course.problem import SLUG
 from grader.labs.settings import LabSettings
 
@@ -61,18 +61,26 @@ class Lab:
 def load_labs(course: Course) -> dict[str, Lab]:
     """Every lab, by name and in order. Raises CourseError with the findings of all that are broken."""
     labs, findings = [], []
-    for folder in sorted(course.root.glob("labs/[!._]*")):
-        if folder.is_dir() and folder.name != SHARED:
-            try:
-                labs.append(_load_lab(course, folder))
-            except CourseError as error:
-                findings += error.findings
+    for name in lab_names(course):
+        try:
+            labs.append(load_lab(course, name))
+        except CourseError as error:
+            findings += error.findings
     if findings:
         raise CourseError(*dict.fromkeys(findings))
     return {lab.name: lab for lab in sorted(labs, key=lambda lab: lab.settings.order)}
 
 
-def _load_lab(course: Course, folder: Path) -> Lab:
+def lab_names(course: Course) -> list[str]:
+    folders = filter(Path.is_dir, course.root.glob("labs/[!._]*"))
+    return sorted(folder.name for folder in folders if folder.name != SHARED)
+
+
+def load_lab(course: Course, name: str) -> Lab:
+    if name not in (names := lab_names(course)):
+        advice = f"; the nearest is '{nearest(name, names)}'" if names else ""
+        raise CourseError(f"This course has no lab '{name}'{advice}")
+    folder = course.root / "labs" / name
     if not SLUG.fullmatch(folder.name):
         raise CourseError(f"{folder}: name a lab with lower-case letters, digits and hyphens")
     settings = read_table(folder / "lab.toml", LabSettings)

@@ -20,7 +20,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Point:
-    """The next point of a trial's curve. The last one is the trial's result."""
+    """The next point of a trial's curve. Every seed should give the same values of x."""
 
     x: float
     y: float

@@ -32,3 +32,27 @@ export interface LabPayload {
 
 /** `code` is the user's latest passing code, or null while the problem is still to be solved. */
 export type Solutions = Record<string, { title: string; href: string; code: string | null }>;
+
+/** At each x: the median and quartiles over the seeds that have got there, and how many those are. */
+export type Curve = Record<"x" | "y" | "lower" | "upper" | "seeds", number[]>;
+
+export type Shape =
+  | { label: string; x: number; y: number; radius: number; filled: boolean }
+  | { label: string; x: number[]; y: number[] };
+
+export interface Drawing {
+  title: string;
+  caption: string;
+  bounds: [left: number, bottom: number, right: number, top: number];
+  shapes: Shape[];
+}
+
+/** All that a run has found so far. */
+export interface Snapshot {
+  progress: number;
+  curves: Record<string, Curve>;
+  drawings: Drawing[];
+}
+
+/** Each control's value, as typed. Python checks them. */
+export type Options = Record<string, string>;
