@@ -9,7 +9,6 @@ from grader.judge.report import Status
 TOTAL_IN_LIMITS = 4
 """A whole submission may take this many times one test's limit."""
 STRIKES = 2
-_BUILD_IN_LIMITS = 3
 
 
 class Allowance:
@@ -46,9 +45,12 @@ class Allowance:
 
     @contextmanager
     def building(self) -> Iterator[None]:
-        """Time spent on making something large counts towards the total only."""
-        used, self.test_used, self._test_limit = self.test_used, 0.0, self.limit * _BUILD_IN_LIMITS
+        """Making something large has a time of its own, which is charged only if it does not finish."""
+        used, total = self.test_used, self.total_used
+        self.test_used, self.total_used, self._test_limit = 0.0, 0.0, self.limit * TOTAL_IN_LIMITS
         try:
             yield
+            self.total_used = 0.0
         finally:
             self.test_used, self._test_limit = used, self.limit
+            self.total_used += total

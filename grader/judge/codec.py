@@ -8,10 +8,12 @@ to its length.
 
 import json
 import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -118,6 +120,8 @@ def simplify(value: Any) -> Any:
         return array.tolist() if array.size <= MAX_ITEMS else value
     if isinstance(value, Fraction | Decimal):
         return float(value)
+    if type(value) in (range, deque):
+        return list(islice(value, MAX_ITEMS + 1))
     if isinstance(value, str):
         return str.__str__(value)
     for base in (int, float, tuple, list, dict):

@@ -77,6 +77,11 @@ class Student:
         stack = reversed(list(traceback.walk_stack(frame)))
         return self._report(Trouble("timeout", "", frames=trouble.own_frames(stack, self._filename)))
 
+    def release(self) -> None:
+        """Let go of all that the submission holds."""
+        vars(self._objects[0]).clear()
+        del self._objects[1:], self._staged[:]
+
     def _report(self, problem: Trouble, states: list[generators.State] | None = None) -> bytes:
         """Only the number of the steps that finished comes with trouble, not their results."""
         return self._reply(Writer(codec.simplify), [None] * len(self._results), tuple(problem), states)
@@ -88,8 +93,7 @@ class Student:
     def _free_memory(self, error: BaseException) -> None:
         """Make room to write the reply. The judge loads the code afresh after this."""
         traceback.clear_frames(error.__traceback__)
-        vars(self._objects[0]).clear()
-        del self._objects[1:]
+        self.release()
 
     def _do_load(self, code: str) -> Iterator[Any]:
         names = vars(self._objects[0])

@@ -25,7 +25,7 @@ def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64,
 
     Each of `steps` gives, for a size, a list of calls as `play` takes them, which must bear repeating.
     Each list is timed as a whole, from outside the submission, and the best of several tries counts.
-    Building is not timed, and may take three times a test's limit.
+    Building is not timed, and may take four times a test's limit.
     """
     if not steps:
         raise TypeError("expect_log_time needs steps to time")
