@@ -98,7 +98,7 @@ def test_gamma(solution):
 def test_shapes(solution):
     """There is one error for each transition, whatever the numbers of transitions and actions."""
     rng = np.random.default_rng(1)
-    for B, A in [(1, 1), (3, 1), (1, 4), (3, 3), (2, 5), (300, 4), (8, 300)]:
+    for B, A in [(1, 1), (3, 1), (1, 4), (3, 3), (2, 5), (300, 4), (8, 600)]:
         expect_formula(solution, random_batch(rng, B, A), 0.9)
 
 

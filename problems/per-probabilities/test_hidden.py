@@ -49,6 +49,13 @@ def test_extreme_priorities(solution):
     expect(solution.per_probabilities(np.array([1e-8, 1e8]), 1.0), [1e-16, 1])
 
 
+def test_small_differences(solution):
+    """Nearly equal priorities are not equal, and an α near 1 is not 1."""
+    expect(solution.per_probabilities(np.array([0.500002, 0.499998]), 1.0), [0.500002, 0.499998])
+    expect(solution.per_probabilities(np.array([1e-8, 1.5e-8]), 1.0), [0.4, 0.6])
+    expect(solution.per_probabilities(np.array([1e-8, 1e8]), 0.999999), [1e-16**0.999999, 1])
+
+
 def test_sums_to_one(solution):
     """The probabilities of a long buffer sum to 1, and each keeps its share."""
     priorities = np.random.default_rng(0).uniform(0.01, 10, size=1200)

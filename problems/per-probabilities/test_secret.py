@@ -3,7 +3,7 @@ import pytest
 
 from grader.testing import expect
 
-pytestmark = pytest.mark.points(4)
+pytestmark = pytest.mark.points(5)
 
 
 def test_ordinary_priorities(solution, reference):

@@ -52,8 +52,8 @@ def expect_weights(buffer, priorities, *, alpha=1.0, beta=1.0):
 def expect_shares(buffer, shares, *, batch_size=4000, batches=1):
     rng = np.random.default_rng(1)
     results = play(buffer, [("sample", batch_size, 0.4, rng)] * batches)
-    slots = np.concatenate([read(batch, batch_size, len(shares))[0] for batch in results])
-    expect_distribution(slots, np.array(shares) / np.sum(shares))
+    slots = [as_array(unpack(batch, 3)[0], (batch_size,), integer=True) for batch in results]
+    expect_distribution(np.concatenate(slots), np.array(shares) / np.sum(shares))
 
 
 def expect_random_use(solution, capacity, alpha, eps, rounds, rng):
@@ -164,6 +164,15 @@ def test_replaced_item(solution):
     expect_shares(buffer, [4, 4, 2])
 
 
+def test_largest_priority_lasts(solution):
+    """The largest priority outlasts the item that had it, and any number of rounds of the buffer."""
+    buffer = buffer_of(solution, [8.5, 0.5])
+    for slot, priorities in [(0, [9, 1]), (1, [1, 9]), (0, [9, 1])]:
+        buffer.add(12)
+        expect_weights(buffer, priorities)
+        update(buffer, [slot], [0.5])
+
+
 def test_repeated_slot(solution):
     """The last error of a repeated slot wins, but all of them count towards the largest priority."""
     buffer = buffer_of(solution, [0.5, 0.5], capacity=3)
@@ -187,10 +196,11 @@ def test_small_batches(solution):
 
 def test_extreme_priorities(solution):
     """Tiny priorities keep their proportions, also after a huge one has been replaced."""
-    buffer = buffer_of(solution, [0, 1e8, 2e-8], eps=1e-8)
-    update(buffer, [1], [-1e-8])
-    expect_weights(buffer, [1e-8, 2e-8, 3e-8])
-    expect_shares(buffer, [1, 2, 3])
+    buffer = buffer_of(solution, [1e8, 0, 1e8, 1e8], eps=1e-8)
+    expect_shares(buffer, [1e8, 1e-8, 1e8, 1e8], batch_size=1000)
+    update(buffer, [0, 2, 3], [0, -1e-8, 0])
+    expect_weights(buffer, [1e-8, 1e-8, 2e-8, 1e-8])
+    expect_shares(buffer, [1, 1, 2, 1], batch_size=2000)
 
 
 def test_given_generator(solution):

@@ -3,7 +3,7 @@ import pytest
 
 from .test_hidden import buffer_of, expect_random_use, expect_shares, expect_weights
 
-pytestmark = pytest.mark.points(6)
+pytestmark = pytest.mark.points(7)
 
 
 def test_small_buffers(solution):

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from grader.testing import expect, expect_integer
+from grader.testing import expect, expect_integer, play
 
 magnitudes = st.floats(-8, 8).map(lambda exponent: 10**exponent)
 errors = magnitudes | magnitudes.map(lambda size: -size) | st.sampled_from([0.0, 1.0, -1.0])
@@ -90,9 +90,10 @@ def test_repeated_ends(solution):
 
 def test_last_end(solution):
     """The last segment ends at N, however the sums are rounded."""
-    for N in range(1, 16):
-        for alpha in (0.0, 0.7, 1.0):
-            expect_integer(solution.segment_ends(N, alpha, 1), [N])
+    cases = [(N, alpha, 1) for N in range(1, 16) for alpha in (0.0, 0.7)]
+    cases += [(N, 1.0, 7) for N in range(7, 27)]
+    for case, got in zip(cases, play(solution, [("segment_ends", *case) for case in cases]), strict=True):
+        expect_integer(got, ends(*case))
 
 
 @given(N=st.integers(1, 200), alpha=alphas, k=st.integers(1, 32))

@@ -24,5 +24,12 @@ def test_tied_errors(solution, reference):
 
 def test_segments(solution, reference):
     """Ends of unseen segments."""
-    for N, alpha, k in [(3, 0.9, 3), (23, 0.0, 7), (37, 0.95, 36), (64, 0.31, 1), (250, 0.62, 16), (999, 0.7, 8)]:
+    for N, alpha, k in [
+        (3, 0.9, 3),
+        (23, 0.0, 7),
+        (37, 0.95, 36),
+        (64, 0.31, 1),
+        (250, 0.62, 16),
+        (999, 0.7, 7),
+    ]:
         expect_integer(solution.segment_ends(N, alpha, k), reference.segment_ends(N, alpha, k))

@@ -38,7 +38,7 @@ def test_place_in_segment(solution):
     """Each uniform number sets the place within its segment."""
     expect_integer(sample(solution, [1, 1, 1, 1, 1, 1], [0.9, 0.1]), [2, 3])
     expect_integer(sample(solution, [1, 1, 1, 1, 1, 1], [0.1, 0.9]), [0, 5])
-    expect_integer(sample(solution, [0.4, 0.1, 0.3, 0.2], [0.9, 0.2, 0.5]), [0, 0, 3])
+    expect_integer(sample(solution, [0.4, 0.1, 0.3, 0.2], [0.9, 0.4, 0.5]), [0, 1, 3])
 
 
 def test_boundaries(solution):
@@ -64,6 +64,7 @@ def test_close_to_a_boundary(solution):
         expect_integer(sample(solution, priorities, [0.6 + 4e-9, 0.2 + 4e-9]), [2, 3])
         expect_integer(sample(solution, priorities, [4e-9, 1 - 4e-9]), [0, 3])
     expect_integer(sample(solution, [1e-8, 1, 1e-8], [1e-8, 1 - 1e-8]), [0, 2])
+    expect_integer(sample(solution, [1e-8, 1e-8, 1e-8], [0.2, 0.8]), [0, 2])
 
 
 def test_long_buffer(solution):

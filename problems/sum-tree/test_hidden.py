@@ -106,6 +106,7 @@ def test_huge_priority_replaced(solution):
     """Sums stay right after a huge priority is replaced."""
     tree = tree_of(solution, [1e16, 1])
     expect(tree.total(), 1e16)
+    expect(tree.get(1), 1)
     tree.update(0, 1.0)
     expect(tree.total(), 2)
 

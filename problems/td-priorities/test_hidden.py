@@ -52,6 +52,7 @@ def test_extreme_schedules(solution):
     expect(solution.anneal_beta(0.5, 0, 1), 0.5)
     expect(solution.anneal_beta(0.5, 1, 1), 1)
     expect(solution.anneal_beta(0.0, 1, 10**8), 1e-8, terms=1)
+    expect(solution.anneal_beta(0.0, 199_999, 200_000), 0.999995)
     expect(solution.anneal_beta(0.2, 1_500_000_000, 2_000_000_000), 0.8)
 
 
