@@ -11,6 +11,7 @@ from grader.course.files import nearest, read_table, read_text
 from grader.course.problem import SLUG
 from grader.labs.settings import LabSettings
 
+SCRIPT = "lab.py"
 SHARED = "shared"
 TAKEN_MODULE_NAMES = {*sys.stdlib_module_names, "grader", "numpy"}
 
@@ -53,7 +54,7 @@ class Lab:
             "methods": methods,
             "controls": [control.describe() for control in settings.all_controls],
             "plot": settings.plot.model_dump(),
-            "script": f"labs/{self.name}/{settings.script}",
+            "script": f"labs/{self.name}/{SCRIPT}",
             "sources": self.sources,
         }
 
@@ -85,8 +86,8 @@ def load_lab(course: Course, name: str) -> Lab:
         raise CourseError(f"{folder}: name a lab with lower-case letters, digits and hyphens")
     settings = read_table(folder / "lab.toml", LabSettings)
     paths = sorted([*folder.glob("[!.]*.py"), *folder.with_name(SHARED).glob("[!.]*.py")])
-    if folder / settings.script not in paths:
-        raise CourseError(f"{folder / settings.script}: this file is missing")
+    if folder / SCRIPT not in paths:
+        raise CourseError(f"{folder / SCRIPT}: this file is missing")
     names = [path.stem for path in paths]
     for path in paths:
         if path.stem in TAKEN_MODULE_NAMES or names.count(path.stem) > 1:

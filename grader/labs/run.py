@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
@@ -97,8 +97,11 @@ def _play_trial(job: Job, code: Code, method: str, seed: int) -> Iterator[Event]
     script = import_module(PurePosixPath(path).stem)
     if not hasattr(script, "run"):
         raise LabError(f"{path}: a lab must define run(trial)")
+    events = script.run(Trial(method, seed, dict(job.options), solution))
+    if not isinstance(events, Iterable):
+        raise LabError(f"{path}: run(trial) must be a generator: yield each Point")
     points = 0
-    for event in script.run(Trial(method, seed, dict(job.options), solution)):
+    for event in events:
         plain = _plain(event, path)
         if isinstance(plain, Point):
             points += 1

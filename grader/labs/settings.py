@@ -63,7 +63,6 @@ class LabSettings(Table):
     title: str
     summary: str = ""
     order: float = 1000
-    script: str = "lab.py"
     problems: list[str] = Field(default_factory=list)
     seeds: int = Field(default=1, ge=1, le=100)
     browser_seeds: int | None = Field(default=None, ge=1, le=100)
