@@ -100,16 +100,19 @@ class Student:
         exec(compile(code, self._filename, "exec", dont_inherit=True), names)
         yield [name for name, value in names.items() if callable(value)]
 
-    def _do_get(self, target: Any, name: str) -> Iterator[Any]:
+    def _do_get(self, target: int, name: str) -> Iterator[Any]:
         value = self._member(target, name)
         yield (True, None) if callable(value) else (False, value)
 
-    def _do_call(self, target: Any, steps: list[Step], kwargs: dict[str, Any]) -> Iterator[Any]:
+    def _do_call(self, target: int, steps: list[Step], keywords: dict[str, Any] | None) -> Iterator[Any]:
+        kwargs = keywords or {}
         for step in steps:
             name, args = step[0], step[1:]
             function = self._member(target, name)
-            named = itertools.chain(enumerate(args), kwargs.items())
-            before = [(where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE]
+            before = []
+            if kwargs or not _MUTABLE.isdisjoint(map(type, args)):
+                named = itertools.chain(enumerate(args), kwargs.items())
+                before = [(where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE]
             try:
                 result = function(*args, **kwargs)
             except TypeError:
@@ -121,7 +124,7 @@ class Student:
                     raise trouble.changed_argument(function, where)
             yield result
 
-    def _do_stage(self, target: Any, steps: list[Step]) -> Iterator[Any]:
+    def _do_stage(self, target: int, steps: list[Step]) -> Iterator[Any]:
         self._staged = [(self._member(target, step[0]), step[1:]) for step in steps]
         yield None
 
@@ -131,7 +134,8 @@ class Student:
                 function(*args)
         yield None
 
-    def _member(self, target: Any, name: str) -> Any:
+    def _member(self, number: int, name: str) -> Any:
+        target = self._objects[number]
         if name in _SPECIAL:
             return lambda: _SPECIAL[name](target)
         try:

@@ -14,11 +14,9 @@ SOURCES = (
     "judge/**/*.py",
     "labs/__init__.py",
     "labs/run*.py",
-    "pytest_plugin.py",
     "runtimes/__init__.py",
     "runtimes/inworker*.py",
-    "testing*.py",
-    "testing/**/*.py",
+    "testing.py",
 )
 """The modules that run in the worker."""
 

@@ -6,14 +6,15 @@ import os
 import traceback
 from importlib import import_module
 
-PRELOADED = ("numpy", "numpy.random", "pytest", "hypothesis", "hypothesis.extra.numpy")
+_PRELOADED = ("numpy.ma", "numpy.testing", "grader.runtimes.inworker_scratch")
 
 
 def warm_up() -> None:
     """Does once, ahead of the worker's snapshot, what every start would otherwise repeat."""
     gc.disable()
-    for name in (*PRELOADED, "grader.runtimes.inworker_scratch"):
+    for name in _PRELOADED:
         import_module(name)
+    import_module("grader.runtimes.inworker").rehearse()
     gc.collect()
     gc.freeze()
     gc.enable()

@@ -1,4 +1,4 @@
-"""The project as its users get it: a wheel, installed outside the checkout. Import `installed`, the fixture."""
+"""The project as its users get it: a wheel, installed outside the checkout. The fixture is `installed`."""
 
 import fcntl
 import os

@@ -1,8 +1,8 @@
 /** Gives Python its jobs, one at a time. The page and the Node runner share all of this. */
 
-import { grade } from "./grading.ts";
-import { Died, type Interpreter } from "./interpreter.ts";
-import type { Death, Job } from "./protocol.ts";
+import { Grading } from "./grading.ts";
+import { Died, explain, type Interpreter } from "./interpreter.ts";
+import type { Job } from "./protocol.ts";
 import type { Report, TestResult } from "./report.ts";
 import { type Host, Supply } from "./supply.ts";
 
@@ -46,7 +46,10 @@ export class Driver {
   }
 
   grade(payloadJson: string, code: string, onResult: (result: TestResult) => void): Promise<Report> {
-    return this.#inTurn((take, host) => grade(take, host.clock, payloadJson, code, onResult));
+    return this.#inTurn((take, host) => {
+      const grading = new Grading(payloadJson, code, host.clock, onResult);
+      return grading.run(take).catch((error) => grading.fault(error));
+    });
   }
 
   /** Runs `code` as a module, then `snippet` as a console would. */
@@ -115,20 +118,19 @@ export class Driver {
   }
 
   async #load(): Promise<Supply> {
+    let loading = true;
     const onProgress = (fraction: number) => {
-      this.#onState({ kind: "loading", progress: fraction * DOWNLOAD_SHARE });
+      if (loading) this.#onState({ kind: "loading", progress: fraction * DOWNLOAD_SHARE });
     };
-    onProgress(0);
-    const supply = new Supply(await this.#open(onProgress));
-    onProgress(1);
-    await supply.take(null);
-    this.#onState({ kind: "ready" });
-    return supply;
+    try {
+      onProgress(0);
+      const supply = new Supply(await this.#open(onProgress));
+      await supply.take(null);
+      this.#onState({ kind: "ready" });
+      return supply;
+    } finally {
+      // Other downloads go on after one has failed.
+      loading = false;
+    }
   }
-}
-
-function explain({ kind, detail }: Death): string {
-  if (kind === "exit") return `The code ended Python with os._exit(${detail}).`;
-  if (kind === "recursion") return "The recursion went too deep. Does it have a base case?";
-  return `Python crashed: ${detail}`;
 }

@@ -16,6 +16,12 @@ export class Died extends Error {
   }
 }
 
+export function explain({ kind, detail }: Death): string {
+  if (kind === "exit") return "Your code made Python exit, as os._exit() does. Return a value instead.";
+  if (kind === "recursion") return "The recursion went too deep. Does every path reach a base case?";
+  return kind === "timeout" ? "Python did not answer in time." : `Python crashed: ${detail}`;
+}
+
 interface Pending {
   resolve(): void;
   reject(error: unknown): void;
@@ -26,6 +32,8 @@ export class Interpreter {
   alive = true;
   /** The problem whose tests it has collected. */
   payload: string | null = null;
+  /** The bytes by which runs have made its heap grow. */
+  growth = 0;
   readonly #thread: Thread;
   #pending: Pending | null = null;
 
@@ -33,7 +41,7 @@ export class Interpreter {
     this.#thread = spawn((message) => this.#receive(message));
   }
 
-  boot(request: Boot, onSnapshot: (snapshot: Blob) => void): Promise<void> {
+  boot(request: Boot, onSnapshot: (snapshot: Blob) => void = () => {}): Promise<void> {
     return this.#send(request, (message) => {
       if (message.type === "snapshot") onSnapshot(message.snapshot);
     });
@@ -69,12 +77,13 @@ export class Interpreter {
   }
 
   #receive(message: FromWorker): void {
-    if (message.type === "died") {
-      this.kill(new Died(message.cause));
-    } else if (message.type === "done") {
-      this.#pending?.resolve();
+    if (message.type === "done") {
+      if (message.death) this.#pending?.reject(new Died(message.death));
+      else this.#pending?.resolve();
       this.#pending = null;
       if (message.spent) this.kill();
+    } else if (message.type === "growing") {
+      this.growth += message.bytes;
     } else {
       try {
         this.#pending?.onMessage(message);

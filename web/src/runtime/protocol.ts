@@ -33,16 +33,23 @@ export interface Job {
    * all that it changed is undone afterwards. With null, its changes stay.
    */
   memoryMib: number | null;
+  /** Whether Python gets SIGALRM several times a second. */
+  ticks?: boolean;
 }
 
 export type FromWorker =
   | { type: "snapshot"; snapshot: Blob }
   | { type: "event"; json: string }
+  | { type: "growing"; bytes: number }
   /** Ends the start, or a job. A `spent` worker must get no further job. */
-  | { type: "done"; spent: boolean }
-  | { type: "died"; cause: Death };
+  | { type: "done"; spent: boolean; death?: Death };
 
-/** Why an interpreter is gone. `detail` is the exit status, or the engine's message. */
+/** The last message of a worker that has failed. */
+export function failure(detail: string): FromWorker {
+  return { type: "done", spent: true, death: { kind: "fault", detail } };
+}
+
+/** Why Python did not finish. `detail` is the engine's message. */
 export interface Death {
   kind: "timeout" | "exit" | "recursion" | "fault";
   detail: string;

@@ -1,15 +1,15 @@
 /** Keeps one interpreter in use, and a spare to take over when that one has to be ended. */
 
 import { Interpreter, type Spawn } from "./interpreter.ts";
-import type { Files, Job } from "./protocol.ts";
+import type { Boot, Files, Job } from "./protocol.ts";
 
 /** What differs between a browser and Node. */
 export interface Host {
-  files: Files;
   spawn: Spawn;
-  /** From an earlier visit. */
-  snapshot: Blob | null;
-  keepSnapshot(snapshot: Blob): void;
+  readFiles(): Promise<Files>;
+  /** What `keep` was given on an earlier visit. */
+  saved: Boot | null;
+  keep(boot: Boot): void;
   /** How long after an interpreter is taken into use its spare starts; null keeps no spare. */
   spareDelayMs: number | null;
   /** The seconds that time limits count. */
@@ -17,13 +17,13 @@ export interface Host {
 }
 
 export class Supply {
-  #snapshot: Blob | null;
+  #saved: Boot | null;
   #current: Interpreter | null = null;
   #spare: Promise<Interpreter | null> | null = null;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(readonly host: Host) {
-    this.#snapshot = host.snapshot;
+    this.#saved = host.saved;
   }
 
   /** A live interpreter, which has collected the tests of `payload` if that is given. One caller at a time. */
@@ -47,21 +47,24 @@ export class Supply {
   }
 
   async #start(): Promise<Interpreter> {
-    const snapshot = this.#snapshot;
-    const interpreter = new Interpreter(this.host.spawn);
-    try {
-      // Only a worker that has yet to run anybody's code is asked for a snapshot.
-      await interpreter.boot({ files: this.host.files, snapshot }, (made) => {
-        this.#snapshot = made;
-        this.host.keepSnapshot(made);
-      });
-      return interpreter;
-    } catch (error) {
-      if (!snapshot) throw error;
-      // The browser may have cleared the storage that held it.
-      this.#snapshot = null;
-      return this.#start();
+    if (this.#saved) {
+      const interpreter = new Interpreter(this.host.spawn);
+      try {
+        await interpreter.boot(this.#saved);
+        return interpreter;
+      } catch {
+        // The browser may have cleared or damaged the storage that held it.
+        this.#saved = null;
+      }
     }
+    const files = await this.host.readFiles();
+    const interpreter = new Interpreter(this.host.spawn);
+    // A snapshot is taken only from a worker that has yet to run anybody's code.
+    await interpreter.boot({ files, snapshot: null }, (snapshot) => {
+      this.#saved = { files, snapshot };
+      this.host.keep(this.#saved);
+    });
+    return interpreter;
   }
 }
 

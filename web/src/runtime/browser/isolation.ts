@@ -7,11 +7,12 @@
  */
 
 import type { Spawn } from "../interpreter.ts";
+import { failure } from "../protocol.ts";
 
 const LOADER = `onmessage = ({ data }) =>
   import(new FileReaderSync().readAsDataURL(new Blob([data.files.script], { type: "text/javascript" }))).then(
     (worker) => worker.start(data),
-    (error) => postMessage({ type: "died", cause: { kind: "fault", detail: String(error) } }),
+    (error) => reportError(error),
   );`;
 
 export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
@@ -30,9 +31,7 @@ export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
   return (receive) => {
     const worker = new Worker(`data:text/javascript,${encodeURIComponent(LOADER)}`, { type: "module" });
     worker.onmessage = ({ data }) => receive(data);
-    worker.onerror = ({ message }) => {
-      receive({ type: "died", cause: { kind: "fault", detail: message || "The worker did not start." } });
-    };
+    worker.onerror = ({ message }) => receive(failure(message || "The worker did not start."));
     return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
   };
 }

@@ -6,32 +6,34 @@
 import { openAsBlob } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { cpuUsage } from "node:process";
 import { createInterface } from "node:readline";
 import { parentPort, Worker } from "node:worker_threads";
 import { Driver } from "../driver.ts";
 import { readFiles } from "../files.ts";
 import type { Spawn } from "../interpreter.ts";
+import { failure } from "../protocol.ts";
 import type { Host } from "../supply.ts";
 import { actAsWebWorker } from "./thread.ts";
 
 const spawn: Spawn = (receive) => {
   const worker = new Worker(new URL(import.meta.url), { stdout: true });
   worker.on("message", receive);
-  worker.on("error", (error) => receive({ type: "died", cause: { kind: "fault", detail: String(error) } }));
+  worker.on("error", (error) => receive(failure(String(error))));
   return { post: (message) => worker.postMessage(message), terminate: () => void worker.terminate() };
 };
 
 /** Processor time, so that a busy machine fails nobody. Python's `sleep` spins here, and counts too. */
 function clock(): number {
-  const { user, system } = process.cpuUsage();
+  const { user, system } = cpuUsage();
   return (user + system) / 1e6;
 }
 
 async function openHost(manifestPath: string): Promise<Host> {
   const manifest = JSON.parse(await readFile(manifestPath, "utf8"));
   const open = async (name: string) => (await openAsBlob(join(dirname(manifestPath), name))).stream();
-  const files = await readFiles(manifest, open as never, () => {});
-  return { files, spawn, clock, snapshot: null, keepSnapshot() {}, spareDelayMs: null };
+  const read = () => readFiles(manifest, open as never, () => {});
+  return { spawn, clock, readFiles: read, saved: null, keep() {}, spareDelayMs: null };
 }
 
 async function serve(manifestPath: string): Promise<void> {
@@ -45,5 +47,5 @@ async function serve(manifestPath: string): Promise<void> {
   }
 }
 
-if (parentPort) actAsWebWorker(parentPort);
+if (parentPort) actAsWebWorker(parentPort, clock);
 else await serve(String(process.argv[2]));

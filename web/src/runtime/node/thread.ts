@@ -3,7 +3,7 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Boot } from "../protocol.ts";
 
-export function actAsWebWorker(port: MessagePort): void {
+export function actAsWebWorker(port: MessagePort, clock: () => number): void {
   class WorkerGlobalScope {}
   const scope = Object.assign(new WorkerGlobalScope(), {
     postMessage: (message: unknown) => port.postMessage(message),
@@ -14,5 +14,6 @@ export function actAsWebWorker(port: MessagePort): void {
     },
   });
   port.on("message", (data) => scope.onmessage({ data }));
+  performance.now = () => clock() * 1000;
   Object.assign(globalThis, { WorkerGlobalScope, self: scope, location: "data:,", process: undefined });
 }

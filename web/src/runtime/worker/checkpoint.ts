@@ -1,6 +1,7 @@
 /**
- * The browser's stand-in for `fork`. All of Python's state is in the WebAssembly heap, so copying the heap
- * back after a run undoes whatever the run changed or leaked, in any module.
+ * The browser's answer to `fork`. All of Python's state is in the WebAssembly heap, so copying the heap
+ * back after a run undoes whatever the run changed or leaked, in any module. It even revives an interpreter
+ * that has exited or overflowed its stack.
  */
 
 import { type Emscripten, heapEnd } from "./emscripten.ts";
@@ -17,6 +18,7 @@ export class Checkpoint {
   readonly #streams: Set<object | null>;
   readonly #folder: string;
   readonly #functions: number;
+  readonly #stack: number;
 
   constructor(module: Emscripten) {
     this.#module = module;
@@ -24,10 +26,11 @@ export class Checkpoint {
     this.#streams = new Set(module.FS.streams);
     this.#folder = module.FS.cwd();
     this.#functions = module.wasmTable.length;
+    this.#stack = module.stackSave();
   }
 
   /** Runs `work` within a memory limit. Files lie outside the heap, so it may not write them. */
-  confine(memoryMib: number, work: () => void): void {
+  confine<Result>(memoryMib: number, onGrowth: (bytes: number) => void, work: () => Result): Result {
     const { FS, memory } = this.#module;
     const [permissions, grow] = [FS.nodePermissions, memory.grow];
     const limit = this.#heap.length + memoryMib * MIB;
@@ -35,10 +38,11 @@ export class Checkpoint {
       wanted.includes("w") && !FS.isChrdev(node.mode) ? EACCES : permissions(node, wanted);
     memory.grow = (pages: number) => {
       if (memory.buffer.byteLength + pages * PAGE > limit) throw new RangeError("Over the memory limit");
+      onGrowth(pages * PAGE);
       return grow.call(memory, pages);
     };
     try {
-      work();
+      return work();
     } finally {
       FS.nodePermissions = permissions;
       memory.grow = grow;
@@ -60,5 +64,6 @@ export class Checkpoint {
     for (const stream of FS.streams) if (stream && !this.#streams.has(stream)) FS.close(stream);
     FS.chdir(this.#folder);
     HEAPU8.set(this.#heap);
+    this.#module.stackRestore(this.#stack);
   }
 }

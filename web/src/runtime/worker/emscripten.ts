@@ -4,6 +4,9 @@ export interface FileNode {
   mode: number;
 }
 
+/** Moves bytes to or from the heap, and says how many. */
+type Transfer = (stream: object, heap: Int8Array, offset: number, length: number) => number;
+
 export interface FileSystem {
   streams: (object | null)[];
   close(stream: object): void;
@@ -14,10 +17,7 @@ export interface FileSystem {
   isChrdev(mode: number): boolean;
   makedev(major: number, minor: number): number;
   mkdev(path: string, device: number): void;
-  registerDevice(
-    device: number,
-    operations: { write(stream: object, heap: Int8Array, offset: number, length: number): number },
-  ): void;
+  registerDevice(device: number, operations: Record<"read" | "write", Transfer>): void;
   /** 0, or the errno with which to refuse. `wanted` holds some of the letters "rwx". */
   nodePermissions(node: FileNode, wanted: string): number;
 }
@@ -30,6 +30,13 @@ export interface Emscripten {
   growMemory(bytes: number): void;
   loadDynamicLibrary(path: string, flags: { global: boolean; nodelete: boolean }, scope: object): void;
   stringToNewUTF8(text: string): number;
+  stackSave(): number;
+  stackRestore(pointer: number): void;
+  stackAlloc(bytes: number): number;
+  /** Python reads a pending signal's number from this, and clears it. */
+  Py_EmscriptenSignalBuffer: { 0: number };
+  _Py_EMSCRIPTEN_SIGNAL_HANDLING: number;
+  _mallinfo(result: number): void;
   _free(pointer: number): void;
   _sbrk(increment: number): number;
   _PyRun_SimpleString(pointer: number): number;

@@ -3,6 +3,7 @@
 import type { Boot, Death, FromWorker, Job } from "../protocol.ts";
 import { boot, MAIN } from "./boot.ts";
 import { Checkpoint } from "./checkpoint.ts";
+import { hearTicks, openChannel, startTicks } from "./devices.ts";
 import { type Emscripten, runPython } from "./emscripten.ts";
 
 const post: (message: FromWorker) => void = self.postMessage.bind(self);
@@ -10,8 +11,9 @@ const post: (message: FromWorker) => void = self.postMessage.bind(self);
 let errors: string[] = [];
 
 export async function start(request: Boot): Promise<void> {
+  const fail = (error: unknown) => post({ type: "done", spent: true, death: causeOf(error) });
   // Pyodide leaves some failures of its start unhandled, and would never finish.
-  self.onunhandledrejection = ({ reason }) => die(reason);
+  self.onunhandledrejection = ({ reason }) => fail(reason);
   try {
     const { module, snapshot } = await boot(request, (line) => {
       errors = [...errors.slice(-11), line.slice(0, 500)];
@@ -20,61 +22,45 @@ export async function start(request: Boot): Promise<void> {
     serve(module);
     post({ type: "done", spent: false });
   } catch (error) {
-    die(error);
+    fail(error);
   }
 }
 
 function serve(module: Emscripten): void {
-  openChannel(module);
+  openChannel(module, (json) => post({ type: "event", json }));
+  startTicks(module);
   let checkpoint: Checkpoint | null = null;
   self.onmessage = ({ data: job }: MessageEvent<Job>) => {
-    errors = [];
-    try {
-      if (job.memoryMib === null) {
-        checkpoint = null;
-        run(module, job);
-        post({ type: "done", spent: false });
-        return;
-      }
-      checkpoint ??= new Checkpoint(module);
-      checkpoint.confine(job.memoryMib, () => run(module, job));
-      const spent = !checkpoint.canRewind;
-      post({ type: "done", spent });
-      if (!spent) checkpoint.rewind();
-    } catch (error) {
-      die(error);
+    if (job.memoryMib === null) {
+      checkpoint = null;
+      const death = run(module, job);
+      post({ type: "done", spent: Boolean(death), death });
+      return;
     }
+    checkpoint ??= new Checkpoint(module);
+    const onGrowth = (bytes: number) => post({ type: "growing", bytes });
+    const death = checkpoint.confine(job.memoryMib, onGrowth, () => run(module, job));
+    const spent = death?.kind === "fault" || !checkpoint.canRewind;
+    post({ type: "done", spent, death });
+    if (!spent) checkpoint.rewind();
   };
 }
 
-/** Each write to /dev/driver is one event. */
-function openChannel({ FS }: Emscripten): void {
-  const decoder = new TextDecoder();
-  const device = FS.makedev(80, 0);
-  FS.registerDevice(device, {
-    write(_stream, heap, offset, length) {
-      post({ type: "event", json: decoder.decode(heap.slice(offset, offset + length)) });
-      return length;
-    },
-  });
-  FS.mkdev("/dev/driver", device);
-}
-
-function run(module: Emscripten, job: Job): void {
+function run(module: Emscripten, job: Job): Death | undefined {
+  errors = [];
+  hearTicks(module, job.ticks ?? false);
   // JSON text, quoted as JSON once more, is a Python string literal.
   const literal = JSON.stringify(JSON.stringify(job));
-  if (!runPython(module, `${MAIN}.serve(${literal})`)) {
-    throw new Error("The job raised an exception.");
+  try {
+    if (!runPython(module, `${MAIN}.serve(${literal})`)) throw new Error("The job raised an exception.");
+  } catch (error) {
+    return causeOf(error);
   }
 }
 
-function die(error: unknown): void {
-  post({ type: "died", cause: causeOf(error) });
-}
-
 function causeOf(error: unknown): Death {
-  const { name, message, status } = Object(error);
-  if (name === "ExitStatus") return { kind: "exit", detail: String(status) };
+  const { name, message = String(error) } = Object(error);
+  if (name === "ExitStatus") return { kind: "exit", detail: message };
   if (/call stack|too much recursion/i.test(message)) return { kind: "recursion", detail: message };
-  return { kind: "fault", detail: [message ?? String(error), ...errors].join("\n") };
+  return { kind: "fault", detail: [message, ...errors].join("\n") };
 }

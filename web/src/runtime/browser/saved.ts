@@ -1,12 +1,16 @@
-/** Keeps the interpreter's snapshot between visits: one for each site. Without it a start is only slower. */
+/**
+ * Keeps what starts a worker between visits, one for each site: the inflated files and the heap's snapshot,
+ * about 80 MB. Without it a start is only slower, so no failure of the storage is passed on.
+ */
 
 import { openDB } from "idb";
+import type { Boot } from "../protocol.ts";
 
-const STORE = "snapshots";
+const STORE = "boots";
 
 interface Saved {
   version: string;
-  snapshot: Blob;
+  boot: Boot;
 }
 
 const database = () => openDB("replay-lab-runtime", 1, { upgrade: (made) => made.createObjectStore(STORE) });
@@ -14,17 +18,17 @@ const site = (manifestUrl: URL) => new URL(".", manifestUrl).href;
 // The manifest's name hashes every file. Pyodide sets itself up by what the browser supports.
 const version = (manifestUrl: URL) => `${manifestUrl.href} ${navigator.userAgent}`;
 
-export async function findSnapshot(manifestUrl: URL): Promise<Blob | null> {
+export async function findBoot(manifestUrl: URL): Promise<Boot | null> {
   try {
     const saved: Saved | undefined = await (await database()).get(STORE, site(manifestUrl));
-    return saved?.version === version(manifestUrl) ? saved.snapshot : null;
+    return saved?.version === version(manifestUrl) ? saved.boot : null;
   } catch {
     return null;
   }
 }
 
-export function keepSnapshot(manifestUrl: URL, snapshot: Blob): void {
-  const saved: Saved = { version: version(manifestUrl), snapshot };
+export function keepBoot(manifestUrl: URL, boot: Boot): void {
+  const saved: Saved = { version: version(manifestUrl), boot };
   database()
     .then((opened) => opened.put(STORE, saved, site(manifestUrl)))
     .catch((error) => console.warn("Python will start more slowly: its snapshot was not stored.", error));

@@ -1,0 +1,171 @@
+"""Keeps the time limits of a submission that shares the judge's interpreter.
+
+The worker raises SIGALRM several times a second, which is enough to stop a loop in Python. It cannot stop
+one inside NumPy, or one that catches everything, and it cannot save an interpreter that dies. So each call
+is also announced to the driver, with a place and a time. After a death the driver has the submission graded
+again with that place among the interruptions, and this time the call fails without being made.
+"""
+
+import base64
+import math
+import os
+import signal
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
+from types import FrameType
+from typing import Any
+
+from grader.judge.channel import Stopped
+from grader.judge.output import Capture
+from grader.judge.report import Status
+from grader.judge.student import Student
+
+_FILENAME = "solution.py"
+_LOOKS = (1 / 8, 1 / 2)
+"""The parts of its time after which a call's memory is measured."""
+_RUNAWAY_BYTES = 2 << 20
+"""Less than in the sandbox: pointers are half the size here, and loops are slower."""
+
+
+class _TimeIsUp(BaseException):
+    """The submission's own `except Exception` does not catch this."""
+
+
+@dataclass
+class _Call:
+    student: Student
+    start: float
+    seconds: float
+    sizes: list[int] = field(default_factory=list)
+    status: Status | None = None
+    last_words: bytes = b""
+
+
+class Supervisor:
+    """Watches all the calls of one grading."""
+
+    def __init__(
+        self,
+        interruptions: list[dict[str, Any]],
+        test: Callable[[], str],
+        emit: Callable[[dict[str, Any]], None],
+    ) -> None:
+        self.emit = emit
+        self._interruptions = {interruption["at"]: interruption for interruption in interruptions}
+        self._test = test
+        self._counts: dict[str, int] = {}
+        self._call: _Call | None = None
+        self._announced = False
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        sleep, time.sleep = time.sleep, _sleep
+        signal.signal(signal.SIGALRM, self._tick)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGALRM, signal.SIG_IGN)
+            time.sleep = sleep
+
+    def place(self, timed: bool) -> tuple[str, dict[str, Any] | None]:
+        """The next call's place, and how it ended before. Timed calls share one, as their number varies."""
+        test = self._test()
+        self._counts[test] = self._counts.get(test, 0) + (not timed)
+        at = f"{test} {self._counts[test]} {timed}"
+        return at, self._interruptions.get(at)
+
+    def make_call(self, at: str, student: Student, request: bytes, seconds: float) -> tuple[bytes, float]:
+        self.emit({"type": "call", "at": at, "seconds": seconds})
+        call = self._call = _Call(student, _clock(), seconds)
+        self._announced = True
+        reply = b""
+        try:
+            with suppress(_TimeIsUp):
+                reply = student.answer(request)
+        finally:
+            self._call = None
+        if call.status is None:
+            return reply, _clock() - call.start
+        # If a later call kills the interpreter, this one need not be waited for again.
+        words = base64.b64encode(call.last_words).decode()
+        self.emit({"type": "interruption", "interruption": {"at": at, "status": call.status, "words": words}})
+        raise Stopped(call.status, used=math.inf, reply=call.last_words)
+
+    def _tick(self, _signal: int, frame: FrameType | None) -> None:
+        call = self._call
+        if call is None:
+            if self._announced:
+                self._announced = False
+                self.emit({"type": "returned"})
+            return
+        spent = (_clock() - call.start) / call.seconds
+        if len(call.sizes) < len(_LOOKS) and spent > _LOOKS[len(call.sizes)]:
+            call.sizes.append(_allocated_bytes())
+        if spent > 1 and any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):
+            if call.status is None:
+                call.status = "timeout"
+                if _still_growing([*call.sizes, _allocated_bytes()]):
+                    call.status = "memory"
+                call.last_words = call.student.last_words(frame)
+            raise _TimeIsUp
+
+
+class WatchedChannel:
+    """A fresh copy of the submission."""
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self.shortest_timing = max(0.002, 10 * _resolution())
+        self._supervisor = supervisor
+        self._capture = Capture(echo=lambda text: supervisor.emit({"type": "output", "text": text}))
+        self._student = Student(self._capture, _FILENAME)
+
+    def exchange(self, request: bytes, seconds: float, *, timed: bool = False) -> tuple[bytes, float]:
+        at, interruption = self._supervisor.place(timed)
+        if interruption is None:
+            return self._supervisor.make_call(at, self._student, request, seconds)
+        self._capture.write(interruption.get("output", ""))
+        words = base64.b64decode(interruption.get("words", "")) or self._student.last_words(None)
+        status = interruption["status"]
+        used = 0 if status == "crashed" else math.inf
+        raise Stopped(status, interruption.get("detail", ""), used=used, reply=words)
+
+    def close(self) -> None:
+        """The next copy gets the memory that this one holds."""
+        self._student.release()
+
+
+_clock = time.perf_counter
+
+
+def _sleep(seconds: float, /) -> None:
+    """Pyodide's own `sleep` spins too, but deaf to signals."""
+    end = _clock() + seconds
+    while _clock() < end:
+        pass
+
+
+@cache
+def _resolution() -> float:
+    """Browsers make their clocks coarse, from a tenth of a millisecond up."""
+    start = _clock()
+    while (now := _clock()) == start:
+        pass
+    return min(now - start, 0.001)
+
+
+def _allocated_bytes() -> int:
+    device = os.open("/dev/driver", os.O_RDONLY)
+    try:
+        return int.from_bytes(os.read(device, 4), "little")
+    finally:
+        os.close(device)
+
+
+def _still_growing(sizes: list[int]) -> bool:
+    """A loop that keeps appending may meet the time limit first, but memory is what it would exhaust."""
+    growth, lately = sizes[-1] - sizes[0], sizes[-1] - sizes[-2]
+    return growth > _RUNAWAY_BYTES and lately > growth / 4

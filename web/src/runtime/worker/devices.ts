@@ -1,0 +1,53 @@
+/** All that Python gets from the worker: a channel to the driver, and a clock's ticks. */
+
+import type { Emscripten } from "./emscripten.ts";
+
+const SIGALRM = 14;
+const TICK_MS = 25;
+const MALLINFO_BYTES = 40;
+/** Where `uordblks` lies in a `struct mallinfo`. */
+const ALLOCATED_OFFSET = 28;
+
+/** Each write to /dev/driver is one event. A read gives the number of bytes that are allocated. */
+export function openChannel(module: Emscripten, onEvent: (json: string) => void): void {
+  const { FS } = module;
+  const decoder = new TextDecoder();
+  const device = FS.makedev(80, 0);
+  FS.registerDevice(device, {
+    write(_stream, heap, offset, length) {
+      onEvent(decoder.decode(heap.slice(offset, offset + length)));
+      return length;
+    },
+    read(_stream, heap, offset, length) {
+      const [stack, count] = [module.stackSave(), Math.min(length, 4)];
+      const info = module.stackAlloc(MALLINFO_BYTES);
+      module._mallinfo(info);
+      heap.copyWithin(offset, info + ALLOCATED_OFFSET, info + ALLOCATED_OFFSET + count);
+      module.stackRestore(stack);
+      return count;
+    },
+  });
+  FS.mkdev("/dev/driver", device);
+}
+
+/**
+ * Raises SIGALRM regularly. Python polls for signals in what is meant to be memory shared with the page, which
+ * needs headers that file hosts do not send. A getter that looks at the clock needs none.
+ */
+export function startTicks(module: Emscripten): void {
+  let last = 0;
+  module.Py_EmscriptenSignalBuffer = {
+    get 0() {
+      const now = Date.now();
+      if (Math.abs(now - last) < TICK_MS) return 0;
+      last = now;
+      return SIGALRM;
+    },
+    set 0(_cleared) {},
+  };
+}
+
+/** The polling slows Python down a little, so only jobs with a time limit have it. */
+export function hearTicks(module: Emscripten, on: boolean): void {
+  module.HEAPU8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = Number(on);
+}
