@@ -19,7 +19,7 @@ def test_schedule(solution):
     expect(solution.anneal_eta(0.2, 0.6, 1, 4), 0.3)
     expect(solution.anneal_eta(0.2, 0.6, 4, 4), 0.6)
     expect(solution.anneal_eta(0.2, 0.6, 0, 1), 0.2)
-    expect(solution.anneal_eta(1e-8, 1.0, 1, 10**8), 2e-8)
+    expect(solution.anneal_eta(1e-8, 1.0, 1, 3 * 10**8), 4e-8 / 3)
 
 
 def test_after_the_schedule(solution):
@@ -81,16 +81,30 @@ def test_large_buffer(solution):
     expect_distribution(ages // 50, [0.25, 0.25, 0.25, 0.25, 0], note)
 
 
+def test_slots_repeat(solution):
+    """Draws are made with replacement."""
+    for size, cursor in [(300, 250), (300, 50), (200, 200)]:
+        slots = draw(solution, size, cursor, 200, 150)  # All differ with probability under 1e-34.
+        assert len(set(slots)) < 150, "No slot came up twice in 150 draws from 200. Draw with replacement."
+
+
+def expect_independent(first_slots, second_slots):
+    """Each of these draws is from two slots, one of which is slot 0."""
+    note = (
+        "This counts pairs of draws by which of the two is slot 0: both (0), one (1 and 2), or neither (3)."
+    )
+    expect_distribution(2 * (first_slots != 0) + (second_slots != 0), [0.25] * 4, note)
+
+
 def test_independent_draws(solution):
-    """Draws are independent: slots can repeat, and come in no particular order."""
-    slots = draw(solution, 300, 250, 200, 150)  # All differ with probability under 1e-34.
-    assert len(set(slots)) < 150, "No slot came up twice in 150 draws from 200. Draw with replacement."
-    note = "Categories 0 to 3 are the pairs of neighbouring draws (0, 0), (0, 1), (1, 0) and (1, 1)."
-    pairs = draw(solution, 3, 2, 2, 2000).reshape(1000, 2)
-    expect_distribution(pairs @ [2, 1], [0.25] * 4, note)
-    batches = play(solution, [("ere_sample", 3, 2, 2, 2, np.random.default_rng(1))] * 150)
-    pairs = np.array([as_array(batch, (2,), integer=True) for batch in batches])
-    expect_distribution(pairs @ [2, 1], [0.25] * 4, note)
+    """No draw says anything about another, in a long batch or a short one."""
+    for size, cursor in [(3, 2), (3, 1), (2, 1)]:
+        slots = draw(solution, size, cursor, 2, 1000)
+        expect_independent(slots[0::2], slots[1::2])
+        expect_independent(slots[:500], slots[500:])
+        batches = play(solution, [("ere_sample", size, cursor, 2, 2, np.random.default_rng(1))] * 120)
+        pairs = np.array([as_array(batch, (2,), integer=True) for batch in batches])
+        expect_independent(pairs[:, 0], pairs[:, 1])
 
 
 def test_randomness_comes_from_rng(solution):

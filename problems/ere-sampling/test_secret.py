@@ -18,7 +18,7 @@ def test_unseen_schedules(solution, reference):
             expect(solution.anneal_eta(eta_0, eta_T, t, T), reference.anneal_eta(eta_0, eta_T, t, T))
 
 
-@pytest.mark.points(7)
+@pytest.mark.points(8)
 def test_unseen_rings(solution):
     """Unseen rings, with windows that wrap and windows that do not."""
     for size, cursor, window in [(2, 1, 1), (9, 9, 4), (11, 0, 7), (13, 4, 9), (17, 12, 5), (23, 22, 23)]:

@@ -72,20 +72,29 @@ def test_resting_and_long_episodes(solution):
     expect_distribution(draw_rows(solution, long, 20, 500, "episode"), [0] + [1 / 300] * 300, ROWS)
 
 
-def test_independent_draws(solution):
-    """Draws are independent: rows can repeat, and come in no particular order."""
-    note = (
-        "Categories 0 to 3 are the pairs of neighbouring goals from rows (1, 1), (1, 2), (2, 1) and (2, 2)."
-    )
-    long, short = np.arange(201.0).reshape(201, 1), PATH[:3]
+def test_rows_repeat(solution):
+    """Draws are made with replacement."""
+    long = np.arange(201.0).reshape(201, 1)
     for strategy in ("future", "episode"):
-        rows = draw_rows(solution, long, 0, 150, strategy)  # All differ with probability under 1e-34.
-        assert len(set(rows)) < 150, "No row came up twice in 150 draws from 200. Draw with replacement."
-        pairs = draw_rows(solution, short, 0, 1000, strategy).reshape(500, 2)
-        expect_distribution((pairs - 1) @ [2, 1], [0.25] * 4, note)
-        batches = play(solution, [("sample_goals", short, 0, 2, strategy, np.random.default_rng(1))] * 120)
-        pairs = rows_of(np.vstack([as_array(goals, (2, 2)) for goals in batches]), short).reshape(120, 2)
-        expect_distribution((pairs - 1) @ [2, 1], [0.25] * 4, note)
+        rows = draw_rows(solution, long, 5, 150, strategy)  # All differ with probability under 1e-34.
+        assert len(set(rows)) < 150, "No row came up twice in 150 goals. Draw with replacement."
+
+
+def expect_independent(first_rows, second_rows):
+    """Each of these draws is from two rows, one of which is row 2."""
+    note = "This counts pairs of goals by which of the two is row 2: both (0), one (1 and 2), or neither (3)."
+    expect_distribution(2 * (first_rows != 2) + (second_rows != 2), [0.25] * 4, note)
+
+
+def test_independent_draws(solution):
+    """No goal says anything about another, among many goals or few."""
+    for strategy, achieved in [("future", PATH[:4]), ("episode", PATH[:3])]:
+        rows = draw_rows(solution, achieved, 1, 1000, strategy)
+        expect_independent(rows[0::2], rows[1::2])
+        expect_independent(rows[:500], rows[500:])
+        results = play(solution, [("sample_goals", achieved, 1, 2, strategy, np.random.default_rng(1))] * 120)
+        rows = rows_of(np.vstack([as_array(goals, (2, 2)) for goals in results]), achieved)
+        expect_independent(rows[0::2], rows[1::2])
 
 
 def test_randomness_comes_from_rng(solution):

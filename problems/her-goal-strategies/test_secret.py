@@ -7,7 +7,7 @@ from grader.testing import expect, expect_distribution
 
 from .test_hidden import draw_rows
 
-pytestmark = pytest.mark.points(3)
+pytestmark = pytest.mark.points(4)
 
 
 def unseen_transitions(seed):

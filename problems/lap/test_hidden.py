@@ -74,7 +74,7 @@ def test_grad(solution):
     expect(solution.huber_grad(np.array([0.5, -4.0])), [0.5, -1])
     expect(solution.huber_grad(np.array([1.5, 0.0, -1.0, -0.2, 1.0])), [1, 0, -1, -0.2, 1])
     expect(solution.huber_grad(np.array([3.0])), [1])
-    expect(solution.huber_grad(np.array([1e-8, -1e8])), [1e-8, -1])
+    expect(solution.huber_grad(np.array([4e-8 / 3, -1e8])), [4e-8 / 3, -1])
 
 
 def test_grad_with_other_kappas(solution):

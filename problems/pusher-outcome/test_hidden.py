@@ -25,11 +25,15 @@ def test_ordinary_step(solution):
 
 
 def test_success(solution):
-    """The episode succeeds when the box, not the pusher, is near the goal."""
+    """The episode succeeds when the box is near the goal."""
     expect(solution.pusher_outcome(state(box=(3.75, 3)), 3), (0, True))
-    expect(solution.pusher_outcome(state(pusher=(4, 3)), 3), (-1, False))
     expect(solution.pusher_outcome(state(box=(4, 3)), 1), (0, True))
     expect(solution.pusher_outcome(state(box=(4, 3)), 19), (0, True))
+
+
+def test_pusher_on_the_goal(solution):
+    """It is no success if only the pusher is near the goal."""
+    expect(solution.pusher_outcome(state(pusher=(4, 3)), 3), (-1, False))
 
 
 def test_distance(solution):
@@ -44,18 +48,24 @@ def test_distance(solution):
         expect(solution.pusher_outcome(state(box=far), 3), (-1, False))
 
 
-def test_leaving_the_arena(solution):
-    """Leaving by any side ends the episode, and costs more the earlier it happens."""
+def test_pusher_leaves(solution):
+    """The episode ends when the pusher leaves by any side. The earlier, the higher the cost."""
     expect(solution.pusher_outcome(state(pusher=(-0.1, 1)), 3), (-19, True))
+    for outside in [(-1e-8, 2), (2, -1e-8), (5 + 1e-8, 2), (2, 5 + 1e-8), (-1e8, 1e8)]:
+        expect(solution.pusher_outcome(state(pusher=outside), 10), (-12, True))
+
+
+def test_box_leaves(solution):
+    """The same holds for the box, and both leaving costs no more than one."""
     expect(solution.pusher_outcome(state(box=(2, 5.5)), 1), (-21, True))
     for outside in [(-1e-8, 2), (2, -1e-8), (5 + 1e-8, 2), (2, 5 + 1e-8)]:
-        expect(solution.pusher_outcome(state(pusher=outside), 10), (-12, True))
         expect(solution.pusher_outcome(state(box=outside), 10), (-12, True))
-    expect(solution.pusher_outcome(state(pusher=(-1e8, 1e8), box=(6, 6)), 19), (-3, True))
+    expect(solution.pusher_outcome(state(pusher=(-1, 1), box=(6, 6)), 19), (-3, True))
 
 
 def test_edges_are_inside(solution):
     """Exactly 0 and 5 are inside the arena, and the goal may lie anywhere."""
+    expect(solution.pusher_outcome(state(pusher=(0.01, 4.99), box=(4.99, 0.01)), 3), (-1, False))
     expect(solution.pusher_outcome(state(pusher=(0, 5), box=(5, 0)), 3), (-1, False))
     expect(solution.pusher_outcome(state(pusher=(5, 0), box=(0, 5)), 3), (-1, False))
     expect(solution.pusher_outcome(state(goal=(-1, 6)), 3), (-1, False))

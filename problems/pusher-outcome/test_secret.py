@@ -3,7 +3,7 @@ import pytest
 
 from grader.testing import expect, play
 
-pytestmark = pytest.mark.points(4)
+pytestmark = pytest.mark.points(5)
 
 
 def unseen_states(rng, count):

@@ -45,7 +45,7 @@ def test_terminal_transitions(solution):
 def test_extreme_targets(solution):
     """No discount, tiny and huge values, and a long batch."""
     expect(solution.soft_q_target(*columns((2.0, False, 5.0, 3.0, -1.0)), 0.0, 0.2), [2])
-    expect_formula(solution, columns((1e-8, False, 5e-8, 3e-8, -1.0)), 0.99, 1e-8)
+    expect_formula(solution, columns((1e-8, False, 5e-8, 4e-8 / 3, -1.0)), 0.99, 1e-8)
     expect_formula(solution, columns((1e8, False, 9e7, 8e7, -5e6), (-1e8, False, -3e7, 0.0, 4e6)), 0.99, 20.0)
     r, q1, q2, log_pi = np.random.default_rng(0).normal(size=(4, 1200))
     expect_formula(solution, [r, r > 1, q1, q2, log_pi], 0.99, 0.2)
@@ -65,12 +65,13 @@ def test_polyak(solution):
 
 
 def test_polyak_at_the_ends_of_the_range(solution):
-    """τ = 0 keeps the target, τ = 1 copies the online network, and a tiny τ still counts."""
+    """τ = 0 keeps the target, τ = 1 copies the online network, and tiny steps still count."""
     target, online = [np.array([1.5, -2.0])], [np.array([3.0, 0.25])]
     expect(solution.polyak_update(target, online, 0.0), ([1.5, -2],))
     expect(solution.polyak_update(target, online, 1.0), ([3, 0.25],))
     expect(solution.polyak_update([np.array([0.0, 1.0])], [np.array([1.0, 1e8])], 1e-8), ([1e-8, 2],))
-    expect(solution.polyak_update([np.array([1e-8, -1e8])], [np.array([3e-8, 0.0])], 0.5), ([2e-8, -5e7],))
+    target, online = [np.array([1e-8]), np.array([-1e8])], [np.array([2e-8]), np.array([2e8])]
+    expect(solution.polyak_update(target, online, 1 / 9), ([1e-7 / 9], [-2e8 / 3]))
 
 
 def test_polyak_of_any_shapes(solution):

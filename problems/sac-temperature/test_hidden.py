@@ -33,7 +33,7 @@ def test_policy_loss_of_a_batch(solution):
 
 def test_extreme_policy_losses(solution):
     """The policy's loss for tiny and huge values, and for a long batch."""
-    expect_policy_formula(solution, np.array([5e-8]), np.array([3e-8]), np.array([-1.0]), 1e-8)
+    expect_policy_formula(solution, np.array([5e-8]), np.array([4e-8 / 3]), np.array([-1.0]), 1e-8)
     expect_policy_formula(solution, np.array([1e8, -2e7]), np.array([9e7, 0.0]), np.array([-5e6, 1e6]), 20.0)
     q1, q2, log_pi = np.random.default_rng(0).normal(size=(3, 1200))
     expect_policy_formula(solution, q1, q2, log_pi, 0.2)

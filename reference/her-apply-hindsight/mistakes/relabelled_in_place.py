@@ -1,5 +1,5 @@
-"""You write the new goal into the caller's arrays, which destroys the real episode. Copying the list is not
-enough: copy each state before you change it.
+"""You change the caller's episode, by writing the new goal into its arrays or appending to `states`. The real
+episode is needed too, so relabel a copy. Copying only the list is not enough: copy the arrays in it.
 """
 
 import numpy as np
