@@ -93,7 +93,7 @@ class FreshPytest:
         ]
         start = time.perf_counter()
         (self._folder / f"{name}.py").write_text(code, encoding="utf-8")
-        environment = {**os.environ, **ONE_THREAD, "SUBMISSION": name}
+        environment = {**os.environ, **ONE_THREAD, "PYTHONDONTWRITEBYTECODE": "", "SUBMISSION": name}
         done = subprocess.run(command, cwd=self._folder, env=environment, capture_output=True, check=False)
         if done.returncode not in (0, 1):
             raise RuntimeError(done.stdout.decode() + done.stderr.decode())

@@ -1,7 +1,7 @@
 """How much time a submission has left, and which of its functions are no longer worth calling."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from grader.judge.report import Status
@@ -39,8 +39,11 @@ class Allowance:
         """One of these functions ran out of time or memory."""
         self._strikes.append((names, status))
 
-    def struck_out(self, names: frozenset[str]) -> tuple[frozenset[str], Status] | None:
-        strikes = [strike for strike in self._strikes if strike[0] <= names]
+    def struck_out(self, names: Iterable[str]) -> tuple[frozenset[str], Status] | None:
+        if not self._strikes:
+            return None
+        called = set(names)
+        strikes = [strike for strike in self._strikes if strike[0] <= called]
         return strikes[-1] if len(strikes) >= STRIKES else None
 
     @contextmanager

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,10 @@ MAX_DEPTH = 32
 
 _NUMBERS = frozenset({type(None), bool, int, float})
 _COLLECTIONS: dict[type, str] = {list: "list", tuple: "tuple", set: "set", frozenset: "frozenset"}
-_DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQefdFD"}
+_DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQlLefdFD"}
+_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+_SCALARS = _NUMBERS | {str}
+_load_json = json.JSONDecoder().raw_decode
 _dump_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -67,16 +70,19 @@ class Writer:
             return value
         if depth > MAX_DEPTH:
             raise Unsendable(f"a {kind.__name__} that holds itself, or is nested over {MAX_DEPTH} deep")
-        if kind is np.ndarray and value.dtype.str in _DTYPES:
+        if kind is np.ndarray and (code := _CODES.get(value.dtype)):
             self._count(size=value.nbytes)
             self._buffers.append(value.tobytes())
-            return ["array", value.dtype.str, value.shape]
+            return ["array", code, value.shape]
+        if kind is list and len(value) > 1 and _is_table(value, tuple):
+            self._count(items=sum(map(len, value)) + len(value))
+            return ["rows", *value]
         if kind in _COLLECTIONS:
             return self._pack_items(_COLLECTIONS[kind], value, depth)
         if kind is dict:
             return self._pack_items("dict", [part for pair in value.items() for part in pair], depth)
-        if issubclass(kind, np.generic) and value.dtype.kind in "biuf" and value.dtype.str in _DTYPES:
-            return ["scalar", value.dtype.str, value.item()]
+        if issubclass(kind, np.generic) and value.dtype.kind in "biuf" and (code := _CODES.get(value.dtype)):
+            return ["scalar", code, value.item()]
         if kind is bytes:
             self._count(size=len(value))
             self._buffers.append(value)
@@ -109,6 +115,16 @@ class Writer:
             raise Unsendable(f"more than the limit of {MAX_ITEMS:,} items outside arrays")
 
 
+def _is_table(rows: list[Any], row_type: type) -> bool:
+    """Long lists of calls are rows of scalars, and these need no work item by item."""
+    return (
+        len(rows) <= MAX_ITEMS
+        and set(map(type, rows)) == {row_type}
+        and sum(map(len, rows)) <= MAX_ITEMS
+        and _SCALARS.issuperset(map(type, chain.from_iterable(rows)))
+    )
+
+
 def simplify(value: Any) -> Any:
     """The plain value for which a subclass or another kind of number stands; else the value itself."""
     if isinstance(value, np.ndarray | np.generic):
@@ -116,7 +132,7 @@ def simplify(value: Any) -> Any:
         if array.dtype.kind in "biufc":
             fits = array.dtype.newbyteorder("=")
             wide = np.float64 if array.dtype.kind == "f" else np.complex128
-            return array.astype(fits if fits.str in _DTYPES else wide)[()]
+            return array.astype(fits if fits in _CODES else wide)[()]
         return array.tolist() if array.size <= MAX_ITEMS else value
     if isinstance(value, Fraction | Decimal):
         return float(value)
@@ -141,7 +157,7 @@ def decode(message: bytes, resolve: Callable[[Handle], Any] = lambda handle: han
     if end > min(len(message), 4 + MAX_JSON_BYTES):
         raise BadMessage("the header's length is wrong")
     try:
-        packed = json.loads(message[4:end].decode("ascii"))
+        packed = _load_json(message[4:end].decode("ascii"))[0]
         if type(packed) is not list:
             raise BadMessage("the header is not a list")
         return _Reader(message, end, resolve).unpack_all(packed, 0)
@@ -158,17 +174,19 @@ class _Reader:
     def unpack_all(self, nodes: list[Any], depth: int) -> list[Any]:
         if depth > MAX_DEPTH + 1:
             raise BadMessage("nested too deeply")
-        return [node if type(node) not in (list, dict) else self._unpack(node, depth) for node in nodes]
+        return [node if type(node) in _SCALARS else self._unpack(node, depth) for node in nodes]
 
     def _unpack(self, node: Any, depth: int) -> Any:
         tag = node[0]
+        if tag == "array":
+            return self._array(_DTYPES[node[1]], node[2])
         if tag == "tuple":
             return tuple(self.unpack_all(node[1:], depth + 1))
         if tag == "list":
             return self.unpack_all(node[1:], depth + 1)
         match node:
-            case ["array", str(code), list(shape)]:
-                return self._array(_DTYPES[code], shape)
+            case ["rows", *rows] if _is_table(rows, list):
+                return list(map(tuple, rows))
             case ["scalar", str(code), int(number) | float(number)]:
                 return _DTYPES[code].type(number)
             case ["dict", *parts]:
@@ -185,13 +203,17 @@ class _Reader:
         raise BadMessage("unknown tag")
 
     def _array(self, dtype: np.dtype[Any], shape: list[Any]) -> np.ndarray:
-        if len(shape) > 32 or not all(type(length) is int and 0 <= length <= MAX_BYTES for length in shape):
-            raise BadMessage("impossible shape")
-        size = math.prod(shape)
+        if len(shape) > 32:
+            raise BadMessage("too many axes")
+        size = 1
+        for length in shape:
+            if type(length) is not int or not 0 <= length <= MAX_BYTES:
+                raise BadMessage("impossible shape")
+            size *= length
         # An empty array takes no bytes, but a loop over its other axes would still take time.
         if size == 0 and math.prod(length or 1 for length in shape) > MAX_ITEMS:
             raise BadMessage("impossible shape")
-        return np.frombuffer(self._take(size * dtype.itemsize), dtype).reshape(shape).copy()
+        return np.ndarray(shape, dtype, self._take(size * dtype.itemsize)).copy()
 
     def _take(self, size: int) -> memoryview:
         start, self._position = self._position, self._position + size

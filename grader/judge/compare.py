@@ -10,6 +10,8 @@ from grader.judge.proxy import Remote
 __tracebackhide__ = True
 
 CANCELLATION = 1e-12
+_FEW = 40
+"""Up to this many elements, a loop is quicker than NumPy."""
 _REAL = frozenset({int, float, np.float64, np.int64, np.int32})
 _INTEGER = frozenset({int, np.int64, np.int32})
 
@@ -20,11 +22,9 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
     A list stands for an array, and a tuple for several results. Where terms cancel, give the size of the
     largest as `terms`, and 1e-12 of it is allowed too. `note` is shown with a failure.
     """
-    wanted = None if isinstance(expected, tuple | dict | str) else _numbers(expected)
+    wanted = None if isinstance(expected, tuple | dict | str) else numbers(expected)
     if wanted is not None:
         array = _shaped(got, wanted.shape, expected, note)
-        if array.dtype.kind != "f":
-            array = array.astype(np.float64) if wanted.dtype.kind == "f" else array
         _expect_close(got, array, wanted, rel, terms, note)
     elif isinstance(expected, tuple | list):
         for part, wanted_part in zip(_parts(got, len(expected), expected, note), expected, strict=True):
@@ -34,7 +34,7 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
             expect(got[key], value, rel=rel, terms=terms, note=note)
     elif isinstance(expected, dict) or isinstance(got, np.ndarray | Remote) or got != expected:
         if type(got) is not type(expected):
-            raise _wrong_type(got, _name(expected), expected, note)
+            raise wrong_type(got, _name(expected), expected, note)
         raise CheckFailed(
             "The result is wrong.", subject=got, comparison=Comparison(got, expected), note=note
         )
@@ -70,7 +70,7 @@ _UNKNOWN = Ellipsis
 """In place of an expected value, where only a shape is known."""
 
 
-def _numbers(value: Any) -> np.ndarray | None:
+def numbers(value: Any) -> np.ndarray | None:
     """The value as an array of real numbers, if it is one."""
     if type(value) is Remote:
         return None
@@ -86,9 +86,9 @@ def _numbers(value: Any) -> np.ndarray | None:
 def _shaped(
     got: Any, shape: tuple[int, ...], expected: Any, note: str | None, *, integer: bool = False
 ) -> np.ndarray:
-    array = _numbers(got)
+    array = numbers(got)
     if array is None:
-        raise _wrong_type(got, _describe_shape(shape, integer), expected, note)
+        raise wrong_type(got, _describe_shape(shape, integer), expected, note)
     if array.shape != shape:
         empty = "an empty array" if array.size == 0 else "an array"
         found = f"{empty} of shape {array.shape}" if array.shape else "a single number, of shape ()"
@@ -104,15 +104,18 @@ def _shaped(
 def _expect_close(
     got: Any, array: np.ndarray, wanted: np.ndarray, rel: float, terms: Any, note: str | None
 ) -> None:
-    if wanted.ndim == 0 and type(terms) in _REAL:
-        value, target = float(array), float(wanted)
-        if abs(value - target) <= rel * abs(target) + CANCELLATION * abs(terms) < np.inf:
+    """Each test is written as an excess, so that NaN and infinity never pass it."""
+    target = wanted.astype(np.float64, copy=False)
+    if type(terms) in _REAL and target.size <= _FEW:
+        slack = CANCELLATION * abs(terms)
+        for value, right in zip(array.ravel().tolist(), target.ravel().tolist(), strict=True):
+            if not abs(value - right) - rel * abs(right) <= slack:
+                break
+        else:
             return
-    target_array = wanted.astype(np.float64, copy=False)
     with np.errstate(all="ignore"):
-        tolerance = rel * np.abs(target_array) + CANCELLATION * abs(np.asarray(terms))
-        close = np.abs(array - target_array) < np.nextafter(tolerance, np.inf)
-    if not close.all() and (differs := np.asarray(~close & (array != target_array))).any():
+        close = np.abs(array - target) - rel * np.abs(target) <= CANCELLATION * np.abs(terms)
+    if not close.all() and (differs := np.asarray(~close & (array != target))).any():
         raise _wrong_values(got, array, wanted, differs, note)
 
 
@@ -142,11 +145,11 @@ def _parts(got: Any, count: int, expected: Any, note: str | None) -> list[Any]:
     is_sequence = isinstance(got, tuple | list) or (isinstance(got, np.ndarray) and got.ndim > 0)
     if not is_sequence or len(got) != count:
         noun = "list" if isinstance(expected, list) else "tuple"
-        raise _wrong_type(got, f"a {noun} of {count}", expected, note)
+        raise wrong_type(got, f"a {noun} of {count}", expected, note)
     return list(got)
 
 
-def _wrong_type(got: Any, wanted: str, expected: Any, note: str | None) -> CheckFailed:
+def wrong_type(got: Any, wanted: str, expected: Any, note: str | None) -> CheckFailed:
     summary = f"Your code returned {_name(got)}, where {wanted} was expected."
     if got is None:
         summary += " Is a `return` missing?"

@@ -85,8 +85,9 @@ class Connection:
         """The value of an attribute, or for a method a function that calls it."""
         key = target._handle.type_name, name
         if key not in self._callables:
-            self.open()
-            match self._exchange("get", target, name, count=1):
+            self.open()  # Loading names the module's functions.
+        if key not in self._callables:
+            match self._exchange("get", target._handle.number, name, count=1):
                 case [(False, value)]:
                     return value
             self._callables.add(key)
@@ -94,7 +95,9 @@ class Connection:
 
     def call(self, target: Remote, steps: list[Step], kwargs: dict[str, Any]) -> list[Call]:
         calls = self._record(target, steps, kwargs)
-        results = self._exchange("call", target, steps, kwargs, count=len(calls), calls=calls)
+        results = self._exchange(
+            "call", target._handle.number, steps, kwargs or None, count=len(calls), calls=calls
+        )
         for call, result in zip(calls, results, strict=True):
             call.result = result
         return calls
@@ -102,7 +105,7 @@ class Connection:
     def timer(self, target: Remote, steps: list[Step]) -> Callable[[int], float]:
         """A function that runs the steps so many times over, and gives the seconds that they took."""
         calls = self._record(target, steps, {})
-        self._exchange("stage", target, steps, count=1, timed=True)
+        self._exchange("stage", target._handle.number, steps, count=1, timed=True)
 
         def repeat(rounds: int) -> float:
             self._exchange("repeat", rounds, count=1, calls=calls, timed=True)
@@ -114,7 +117,7 @@ class Connection:
         calls = [Call(target, step[0], step[1:], kwargs) for step in steps]
         self.calls += calls
         self.current = calls[-1]
-        if struck := self.allowance.struck_out(frozenset(step[0] for step in steps)):
+        if struck := self.allowance.struck_out(call.name for call in calls):
             names, status = struck
             self.current = None
             what = "time" if status == "timeout" else "memory"

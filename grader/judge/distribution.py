@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.judge.compare import as_array
+from grader.judge.compare import as_array, numbers, wrong_type
 from grader.judge.failures import CheckFailed, Comparison
 
 __tracebackhide__ = True
@@ -25,7 +25,9 @@ def expect_distribution(draws: Any, probs: Any, note: str | None = None) -> None
     if expected.ndim != 1 or (expected < 0).any() or not math.isclose(expected.sum(), 1, rel_tol=1e-6):
         raise ValueError("expect_distribution needs probabilities that sum to 1")
     expected = expected / expected.sum()
-    sample = as_array(draws, np.shape(draws), integer=True).ravel()
+    if (sample := numbers(draws)) is None:
+        raise wrong_type(draws, "an array of integers", ..., note)
+    sample = as_array(draws, sample.shape, integer=True).ravel()
     if sample.size == 0:
         raise CheckFailed("Your code drew nothing.", subject=draws, note=note)
     if (outside := sample[(sample < 0) | (sample >= len(expected))]).size:

@@ -112,7 +112,9 @@ class Student:
             before = []
             if kwargs or not _MUTABLE.isdisjoint(map(type, args)):
                 named = itertools.chain(enumerate(args), kwargs.items())
-                before = [(where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE]
+                before = [
+                    (where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE
+                ]
             try:
                 result = function(*args, **kwargs)
             except TypeError:

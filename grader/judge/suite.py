@@ -53,6 +53,8 @@ class Case:
 
     item: pytest.Function
     property: Property | None
+    plain: bool
+    """Whether it needs no fixtures but the judge's own, and so none of pytest's costly set-up."""
 
 
 @dataclass
@@ -74,7 +76,7 @@ class Suite:
         for item in items:
             info = _describe(item)
             with _blaming(item.path.name, item.location[1]):
-                case = Case(item, collection.property_of(item))
+                case = Case(item, collection.property_of(item), self._is_plain(item))
             by_id.setdefault(info.id, Test(info)).cases.append(case)
         self.tests = list(by_id.values())
         for name in {HIDDEN, SECRET} & spec["files"].keys() - {item.path.name for item in items}:
@@ -100,15 +102,27 @@ class Suite:
     def prepared(self, case: Case, solution: Any) -> Iterator[Callable[..., Any]]:
         """Set up a case's fixtures, and give its function: a property's takes an example's keywords."""
         item, state = case.item, case.item.session._setupstate
+        body = case.property and case.property.body
+        if case.plain:
+            item.funcargs = {"solution": solution, "reference": self._plugin.reference_module}
+            yield collection.bound_test(item, body)
+            return
         self._plugin.submission = solution
         item._initrequest()
         try:
             state.setup(item)
-            yield collection.bound_test(item, case.property and case.property.body)
+            yield collection.bound_test(item, body)
         finally:
             state.teardown_exact(None)
             item.funcargs = {}
             self._plugin.submission = None
+
+    def _is_plain(self, item: pytest.Function) -> bool:
+        definitions = item._fixtureinfo.name2fixturedefs
+        return item.cls is None and all(
+            name in definitions and getattr(definitions[name][-1].func, "__self__", None) is self._plugin
+            for name in item.fixturenames
+        )
 
     def _properties(self) -> Iterator[tuple[str, pytest.Function, Property]]:
         for test in self.tests:

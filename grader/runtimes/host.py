@@ -75,15 +75,17 @@ class Host:
         try:
             self._control.close()
             self._nursery.reset()
-            # One for the hidden tests and one for the secret ones.
-            spares = [ChildChannel(self._nursery, _USUAL_MEMORY_MIB) for _ in range(2)]
+            spares = [ChildChannel(self._nursery, _USUAL_MEMORY_MIB)]
             job = json.loads(self._jobs.recv_bytes())
             problem = self._problems[job["slug"]]
             memory_mib = problem.suite.spec["memory_mib"]
+            if memory_mib != _USUAL_MEMORY_MIB:
+                spares = [ChildChannel(self._nursery, memory_mib)]
+            if problem.suite.tests[-1].info.secret and job["options"].get("secret", True):
+                spares.append(ChildChannel(self._nursery, memory_mib))  # It starts while hidden tests run.
 
             def open_channel() -> Channel:
-                usable = spares and memory_mib == _USUAL_MEMORY_MIB
-                return spares.pop(0) if usable else ChildChannel(self._nursery, memory_mib)
+                return spares.pop(0) if spares else ChildChannel(self._nursery, memory_mib)
 
             grading = Grading(problem.suite, job["code"], open_channel, "native", Options(**job["options"]))
             report = grading.run(problem.mistakes).to_dict()

@@ -16,6 +16,8 @@ from pathlib import Path
 from types import FrameType
 from typing import NoReturn
 
+import numpy as np
+
 from grader.judge import codec
 from grader.judge.output import Capture
 from grader.judge.student import MODULE, Student
@@ -84,9 +86,13 @@ def _try_confinement(confinement: Confinement) -> None:
 def _warm_up() -> None:
     """Fill the caches that every child would fill for itself."""
     student = Student(Capture())
-    student.answer(codec.encode("load", False, "import numpy as np\ndef f(x): return np.array(x) / 2", None))
+    student.answer(
+        codec.encode(
+            "load", False, "import numpy as np\ndef f(x, y): return x**y / np.sum(x) / x.max()", None
+        )
+    )
     for _ in range(20):
-        student.answer(codec.encode("call", True, MODULE, [("f", [1.0, 2.0])], {}, None))
+        student.answer(codec.encode("call", True, MODULE.number, [("f", np.ones(2), 1.0)], None, None))
 
 
 def _exit_status(pid: int) -> int | None:
