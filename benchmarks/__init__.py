@@ -1,1 +1,1 @@
-"""Measures Replay Lab beside its peers. `python -m benchmarks` runs everything; docs/performance.md has the method."""
+"""Measures Replay Lab beside its peers. docs/performance.md has the method and the figures."""

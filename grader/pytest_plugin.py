@@ -101,7 +101,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     remote: Any = pyfuncitem.funcargs["solution"]
     if found := collection.property_of(pyfuncitem):
         found.restore(found.record())
-    trial = Trial(collection.bound_test(pyfuncitem, found and found.body), found, remote._connection)
+    trial = Trial(collection.bound_test(pyfuncitem, found), found, remote._connection)
     trial.run()
     trial.shrink()
     if trial.smallest is None:

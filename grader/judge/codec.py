@@ -140,6 +140,7 @@ def simplify(value: Any) -> Any:
         return list(islice(value, MAX_ITEMS + 1))
     if isinstance(value, str):
         return str.__str__(value)
+    base: Any
     for base in (int, float, tuple, list, dict):
         if isinstance(value, base):
             return base(value)

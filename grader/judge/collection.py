@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import sys
 from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -43,8 +44,9 @@ def property_of(item: pytest.Function) -> Property | None:
     return Property(item.obj, seed=item.name)
 
 
-def bound_test(item: pytest.Function, body: Callable[..., Any] | None = None) -> Callable[..., Any]:
+def bound_test(item: pytest.Function, found: Property | None) -> Callable[..., Any]:
     """The test, or a property's body, with its fixtures filled in. The item must have been set up."""
     fixtures = {name: item.funcargs[name] for name in item._fixtureinfo.argnames}
-    instance = [item.instance] if body and item.instance else []
-    return lambda **example: (body or item.obj)(*instance, **fixtures, **example)
+    if found is None:
+        return partial(item.obj, **fixtures)
+    return partial(found.body, *([item.instance] if item.cls else []), **fixtures)

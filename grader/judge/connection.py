@@ -235,7 +235,7 @@ class Connection:
         return Remote(self, handle)
 
 
-def _typed(items: Any, container: type, item_type: type) -> Any:
+def _typed(items: Any, container: Any, item_type: type) -> Any:
     if type(items) is not container or any(type(item) is not item_type for item in items):
         raise TypeError
     return items

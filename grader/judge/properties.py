@@ -61,7 +61,7 @@ class Property:
         )
 
     def record(self) -> str | None:
-        """Draw the examples, as text for `restore`. None if they are not plain data, and must be drawn live."""
+        """Draw the examples, as text for `restore`. None if they are not plain data, and so run live."""
         drawn = []
 
         def keep(data: ConjectureData, example: Example) -> None:

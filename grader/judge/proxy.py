@@ -37,7 +37,8 @@ class Remote:
         return length
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._special("__iter__"))
+        items: list[Any] = self._special("__iter__")
+        return iter(items)
 
     def __contains__(self, item: Any) -> bool:
         return bool(self._special("__contains__", item))

@@ -33,7 +33,7 @@ def _arithmetic(got: np.ndarray, expected: np.ndarray) -> str | None:
     if _varied(expected[expected != 0]):
         factor = (got / expected)[np.nanargmax(np.abs(expected))]
         if factor != 0 and _same(got, factor * expected):
-            return f"Your values are the expected ones times {factor:.6g}: they are off by a constant factor."
+            return f"Your values are the expected ones times {factor:.6g}: a constant factor."
     if _varied(expected):
         offset = (got - expected)[np.argmin(np.abs(expected))]
         if (
@@ -41,7 +41,7 @@ def _arithmetic(got: np.ndarray, expected: np.ndarray) -> str | None:
             and (np.abs(got - expected - offset) <= 1e-6 * abs(offset) + 1e-12 * np.abs(expected)).all()
         ):
             sign = "plus" if offset > 0 else "minus"
-            return f"Your values are the expected ones {sign} {abs(offset):.6g}: they are off by a constant offset."
+            return f"Your values are the expected ones {sign} {abs(offset):.6g}: a constant offset."
     return None
 
 

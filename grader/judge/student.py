@@ -109,7 +109,7 @@ class Student:
         for step in steps:
             name, args = step[0], step[1:]
             function = self._member(target, name)
-            before = []
+            before: list[Any] = []
             if kwargs or not _MUTABLE.isdisjoint(map(type, args)):
                 named = itertools.chain(enumerate(args), kwargs.items())
                 before = [

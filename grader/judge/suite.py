@@ -102,16 +102,15 @@ class Suite:
     def prepared(self, case: Case, solution: Any) -> Iterator[Callable[..., Any]]:
         """Set up a case's fixtures, and give its function: a property's takes an example's keywords."""
         item, state = case.item, case.item.session._setupstate
-        body = case.property and case.property.body
         if case.plain:
             item.funcargs = {"solution": solution, "reference": self._plugin.reference_module}
-            yield collection.bound_test(item, body)
+            yield collection.bound_test(item, case.property)
             return
         self._plugin.submission = solution
         item._initrequest()
         try:
             state.setup(item)
-            yield collection.bound_test(item, body)
+            yield collection.bound_test(item, case.property)
         finally:
             state.teardown_exact(None)
             item.funcargs = {}

@@ -45,7 +45,7 @@ def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64,
         if best > MAX_RATIO * base:
             names = ", ".join(f"`{name}`" for name in dict.fromkeys(call[0] for call in calls))
             raise CheckFailed(
-                f"Calls of {names} cost over {MAX_RATIO} times as much at size {large:,} as at size {small:,}, "
+                f"Calls of {names} cost over {MAX_RATIO} times as much at size {large:,} as at {small:,}, "
                 "so their cost grows faster than log n. Does one of them go through every entry?",
                 kind="slow",
             )

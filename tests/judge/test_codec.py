@@ -36,7 +36,23 @@ values = st.recursive(
     max_leaves=8,
 )
 tags = st.sampled_from(
-    "array scalar list tuple rows dict set frozenset bytes complex handle <f8 |b1 <i8 |O".split()
+    [
+        "array",
+        "scalar",
+        "list",
+        "tuple",
+        "rows",
+        "dict",
+        "set",
+        "frozenset",
+        "bytes",
+        "complex",
+        "handle",
+        "<f8",
+        "|b1",
+        "<i8",
+        "|O",
+    ]
 )
 headers = st.recursive(
     scalars | tags,

@@ -17,7 +17,7 @@ SHARES, DRAW = "w / w.sum()", "rng.choice(len(p), n, p=p)"
 
 
 def code(shares=SHARES, draw=DRAW, advice=""):
-    return f'"{advice}"\nimport numpy as np\ndef shares(w):\n    return {shares}\ndef draw(p, n, rng):\n    return {draw}\n'
+    return f'"{advice}"\nimport numpy as np\nshares = lambda w: {shares}\ndraw = lambda p, n, rng: {draw}\n'
 
 
 @pytest.fixture(scope="module")

@@ -123,7 +123,8 @@ def test_a_test_cannot_swallow_a_broken_rule(grade):
     "test",
     [
         "@given(st.lists(st.integers(0, 1000)))\ndef test_sum(solution, xs):\n",
-        "@given(st.data())\ndef test_sum(solution, data):\n    xs = data.draw(st.lists(st.integers(0, 1000)))\n",
+        "@given(st.data())\ndef test_sum(solution, data):\n"
+        "    xs = data.draw(st.lists(st.integers(0, 1000)))\n",
     ],
     ids=["recorded", "live"],
 )
@@ -208,7 +209,12 @@ def test_all_tests_share_a_total_time(grade):
 
 def test_many_short_calls_add_up(grade):
     hidden = "def test_many(solution):\n    for _ in range(1000):\n        solution.f()\n"
-    code = "import time\ndef f():\n    end = time.process_time() + 0.01\n    while time.process_time() < end: pass\n"
+    code = """
+        from time import process_time
+        def f():
+            end = process_time() + 0.01
+            while process_time() < end: pass
+    """
     assert statuses(grade(hidden, code, limits="cpu_seconds = 0.2")) == ["timeout"]
 
 

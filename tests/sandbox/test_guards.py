@@ -232,7 +232,8 @@ FORGERIES = {
     "closes its socket": "os.closerange(3, 64)",
     "exits at once": "ctypes.CDLL(None)._exit(0)",
     "patches its side of the boundary": """
-        sys.modules["grader.judge.student"].Student.answer = lambda self, request: b"\\x15\\0\\0\\0[true,null,null,null]"
+        reply = b"\\x15\\0\\0\\0[true,null,null,null]"
+        sys.modules["grader.judge.student"].Student.answer = lambda self, request: reply
     """,
 }
 
