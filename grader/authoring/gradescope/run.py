@@ -3,11 +3,14 @@
 import json
 import os
 import re
+import stat
 import sys
 import traceback
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from grader.authoring.batch.grading import unread_report
 from grader.authoring.batch.submissions import Submission, Unreadable, gather_one
@@ -69,7 +72,11 @@ def _confined_pool(root: Path) -> JudgePool:
     except SandboxUnavailable as reason:
         if os.geteuid() != 0:
             raise
-        print(f"{reason}\nThe submission runs as an unprivileged user instead.", file=sys.stderr)
+        print(f"Falling back on an unprivileged user, as {reason}", file=sys.stderr)
+    # Right code would otherwise fail on its imports.
+    for folder in {parent for module in (os, np) for parent in Path(module.__file__ or "").resolve().parents}:
+        if not folder.stat().st_mode & stat.S_IXOTH:
+            raise SandboxUnavailable(f"there is no Landlock, and only root can reach the Python in {folder}")
     for path in filter(Path.exists, (root / name for name in PRIVATE)):
         os.chown(path, 0, 0)
         path.chmod(0o700)
