@@ -26,10 +26,12 @@ def site(
     """Write a static site that grades in the browser, for any file host and sub-path."""
     from grader.authoring.judges import cores, open_judges
     from grader.cli.terminal import progress_bar
+    from grader.labs import load_labs
     from grader.site import Site
     from grader.site.export import UnfitFolder, check_folder, write_site
 
     loaded = load_course(course)
+    load_labs(loaded)  # A broken lab is reported now, not after the slow part.
     now = datetime.now(UTC)
     problems = {slug: problem for slug, problem in loaded.problems.items() if is_open(loaded, slug, now)}
     published = _released(loaded, now, data, database) if solutions else set()

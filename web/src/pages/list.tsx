@@ -138,7 +138,7 @@ function LabCard({ lab, standing }: { lab: LabSummary; standing: Standing }) {
       </h3>
       <p class="muted">{lab.summary}</p>
       <span class={left ? "progress-label" : "progress-label solved"}>
-        {left ? `${left} of its ${lab.problems.length} problems still to solve` : "Ready to run"}
+        {left ? `${left} ${left === 1 ? "problem" : "problems"} still to solve` : "Ready to run"}
       </span>
     </li>
   );

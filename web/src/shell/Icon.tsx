@@ -11,7 +11,7 @@ const PATHS = {
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
   failed: `${RING}M9 9l6 6M15 9l-6 6`,
   flask: "M9 3h6M10 3v6l-5.3 10a1.4 1.4 0 0 0 1.3 2h12a1.4 1.4 0 0 0 1.3-2L14 9V3M7 15h10",
-  half: `${RING}M12 7a5 5 0 0 1 0 10zM14 9v6`,
+  half: `${RING}M12 7v10a5 5 0 0 0 0-10zM13.5 8v8M15 9v6`,
   left: "M14.5 6l-6 6 6 6",
   list: "M4 6h16M4 12h16M4 18h10",
   lock: "M5.5 11h13v9h-13zM8.5 11V7.5a3.5 3.5 0 0 1 7 0V11",
