@@ -71,7 +71,8 @@ def _released(course: Course, now: datetime, data: Path | None, url: str | None)
             refuse(str(error))
         errors.print("Extensions are not known, as no --data or --database was given.")
         return released_references(course, now)
-    return released_references(course, now, database)
+    with database:
+        return released_references(course, now, database)
 
 
 def register(app: typer.Typer) -> None:

@@ -1,7 +1,7 @@
 /** What every page has: the top bar and the course's errors. */
 
 import { type ComponentChildren, render, type VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { User } from "../account/user.ts";
 import { site } from "../pages/data.ts";
 import { CourseErrors, usePreview } from "./CourseErrors.tsx";
@@ -58,22 +58,26 @@ function ClassLink({ user }: { user: User }) {
 
 function ThemeSwitch() {
   const { dataset } = document.documentElement;
-  const [, setTheme] = useState(dataset.theme);
-  const other = () => (dataset.theme === "dark" ? "light" : "dark");
+  const [theme, setTheme] = useState(dataset.theme);
+  useLayoutEffect(() => {
+    // theme.js changes it too, when the system does.
+    const observer = new MutationObserver(() => setTheme(dataset.theme));
+    observer.observe(document.documentElement, { attributeFilter: ["data-theme"] });
+    return () => observer.disconnect();
+  }, []);
+  const other = theme === "dark" ? "light" : "dark";
   const toggle = () => {
-    const theme = other();
-    dataset.theme = theme;
-    setTheme(theme);
+    dataset.theme = other;
     try {
-      localStorage.setItem("replay-lab:1:theme", theme);
+      localStorage.setItem("replay-lab:1:theme", other);
     } catch {
       // The choice then lasts as long as the page.
     }
   };
-  const label = `Switch to the ${other()} theme`;
+  const label = `Switch to the ${other} theme`;
   return (
     <button type="button" class="button quiet" aria-label={label} title={label} onClick={toggle}>
-      <Icon name={other() === "dark" ? "moon" : "sun"} />
+      <Icon name={other === "dark" ? "moon" : "sun"} />
     </button>
   );
 }

@@ -8,8 +8,11 @@ export async function readUpload(file: File): Promise<string> {
   if (/\.ipynb$/i.test(file.name))
     throw refusal("is a notebook. Export it as a .py file, or paste its code.");
   if (file.size > LARGEST_KIB * 1024) throw refusal(`is larger than the limit of ${LARGEST_KIB} KiB.`);
-  const text = await file.text();
-  if (text.includes("\0") || text.includes("\ufffd")) throw refusal("is not UTF-8 text. Save it as UTF-8.");
+  const text = await file
+    .arrayBuffer()
+    .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
+    .catch(() => null);
+  if (text === null || text.includes("\0")) throw refusal("is not UTF-8 text. Save it as UTF-8.");
   if (!text.trim()) throw refusal("is empty.");
   return text;
 }
