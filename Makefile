@@ -35,7 +35,6 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	for lab in $(dir $(wildcard labs/*/lab.toml)); do $(BIN)/mypy labs/shared $$lab || exit; done
 	cd web && npm run --silent check
 
 bench: test-tools

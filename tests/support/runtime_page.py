@@ -31,6 +31,38 @@ def write_runtime_page(folder):
     (folder / "python.js").write_bytes(bundle_script(SOURCE / "index.ts"))
 
 
+class RuntimePage:
+    """Drives the page's `Python`."""
+
+    def __init__(self, page, url):
+        self.page = page
+        page.goto(url)
+
+    def grade(self, payload, code):
+        """The Report. `results` then holds those that arrived on the way."""
+        report, self.results = self.page.evaluate(
+            """async ([payload, code]) => {
+                const results = [];
+                return [await python.grade(payload, code, (result) => results.push(result)), results];
+            }""",
+            [payload, code],
+        )
+        return report
+
+    def scratch(self, code, snippet=""):
+        return self.page.evaluate(
+            """async ([code, snippet]) => {
+                let output = "";
+                await python.scratch(code, snippet, (text) => (output += text));
+                return output;
+            }""",
+            [code, snippet],
+        )
+
+    def states(self):
+        return self.page.evaluate("states")
+
+
 @contextmanager
 def file_host(folder):
     """Serves a folder on loopback. Yields its address, and the list of paths asked for so far."""

@@ -19,6 +19,7 @@ interface Spec {
   slug: string;
   version: string;
   memory_mib: number;
+  files: Record<string, string>;
 }
 
 /** A call that did not return. When the submission is graded again, it fails without being made. */
@@ -54,6 +55,7 @@ export class Grading {
   }
 
   async run(take: Take): Promise<Report> {
+    if (!this.#spec.files["test_hidden.py"]) throw new Error("This problem has only secret tests.");
     for (let deaths = 0; ; deaths++) {
       this.#call = null;
       const interpreter = await take(this.payload);

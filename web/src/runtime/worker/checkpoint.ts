@@ -19,6 +19,8 @@ export class Checkpoint {
   readonly #folder: string;
   readonly #functions: number;
   readonly #stack: number;
+  /** Whether JavaScript points into the heap, as it does once `asyncio` has set a timer. */
+  #entangled = false;
 
   constructor(module: Emscripten) {
     this.#module = module;
@@ -31,8 +33,8 @@ export class Checkpoint {
 
   /** Runs `work` within a memory limit. Files lie outside the heap, so it may not write them. */
   confine<Result>(memoryMib: number, onGrowth: (bytes: number) => void, work: () => Result): Result {
-    const { FS, memory } = this.#module;
-    const [permissions, grow] = [FS.nodePermissions, memory.grow];
+    const { FS, memory, finalizationRegistry: proxies } = this.#module;
+    const [permissions, grow, register] = [FS.nodePermissions, memory.grow, proxies.register];
     const limit = this.#heap.length + memoryMib * MIB;
     FS.nodePermissions = (node, wanted) =>
       wanted.includes("w") && !FS.isChrdev(node.mode) ? EACCES : permissions(node, wanted);
@@ -41,11 +43,15 @@ export class Checkpoint {
       onGrowth(pages * PAGE);
       return grow.call(memory, pages);
     };
+    proxies.register = () => {
+      this.#entangled = true;
+    };
     try {
       return work();
     } finally {
       FS.nodePermissions = permissions;
       memory.grow = grow;
+      proxies.register = register;
     }
   }
 
@@ -53,6 +59,7 @@ export class Checkpoint {
   get canRewind(): boolean {
     const { FS, HEAPU8, wasmTable } = this.#module;
     return (
+      !this.#entangled &&
       HEAPU8.length <= this.#heap.length + MAX_GROWTH &&
       wasmTable.length === this.#functions &&
       [...this.#streams].every((stream) => !stream || FS.streams.includes(stream))

@@ -27,6 +27,8 @@ export interface Emscripten {
   HEAPU8: Uint8Array;
   memory: WebAssembly.Memory;
   wasmTable: WebAssembly.Table;
+  /** Pyodide registers here each Python object that it hands to JavaScript. */
+  finalizationRegistry: FinalizationRegistry<unknown>;
   growMemory(bytes: number): void;
   loadDynamicLibrary(path: string, flags: { global: boolean; nodelete: boolean }, scope: object): void;
   stringToNewUTF8(text: string): number;
