@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import TYPE_CHECKING, Annotated, Any, Self
 from zoneinfo import ZoneInfo
 
@@ -73,6 +73,8 @@ class Assignment:
     closes: datetime | None = None
     late: LatePolicy | None = None
     attempts: int | None = None
+    zone: tzinfo = UTC
+    """Days are counted on this zone's clocks, so one can have 23 or 25 hours."""
 
     @property
     def total(self) -> float:
@@ -92,18 +94,19 @@ class Assignment:
         """The percentage lost by work received then. A day that has begun counts in full."""
         if not (self.due and self.late and self.is_late(received)):
             return 0
-        days = math.ceil((received - self.due) / timedelta(days=1))
+        days = max(1, math.ceil(self._by_the_clock(self.due, received) / timedelta(days=1)))
         return min(100, self.late.percent + days * self.late.percent_per_day)
 
     def extended(self, due: datetime | None, extra_attempts: int) -> Self:
         """The terms for someone with an extension. The closing time moves as far as the due time."""
-        delay = max(due - self.due, timedelta()) if due and self.due else timedelta()
-        return replace(
-            self,
-            due=self.due and self.due + delay,
-            closes=self.closes and self.closes + delay,
-            attempts=self.attempts and self.attempts + extra_attempts,
-        )
+        terms = replace(self, attempts=self.attempts and self.attempts + extra_attempts)
+        if not (due and self.due and due > self.due):
+            return terms
+        closes = self.closes and self.closes.astimezone(self.zone) + self._by_the_clock(self.due, due)
+        return replace(terms, due=due, closes=closes and max(closes.astimezone(UTC), due))
+
+    def _by_the_clock(self, start: datetime, end: datetime) -> timedelta:
+        return end.astimezone(self.zone) - start.astimezone(self.zone)
 
 
 def to_utc(moment: datetime, zone: ZoneInfo | None) -> datetime:
@@ -140,6 +143,7 @@ def resolve(settings: AssignmentSettings, zone: ZoneInfo | None) -> Assignment:
         closes=closes or (None if settings.late else due),
         late=settings.late,
         attempts=settings.attempts,
+        zone=zone or UTC,
     )
 
 

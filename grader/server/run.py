@@ -22,13 +22,20 @@ from grader.server.storage.database import open_database
 
 class _Server(uvicorn.Server):
     def __init__(self, services: Services) -> None:
-        from grader.server.web.app import create_app
+        from grader.server.web.app import create_app  # a worker does without it
 
-        options = {"log_config": None, "access_log": False, "server_header": False, "proxy_headers": False}
-        app = create_app(services)
-        super().__init__(
-            uvicorn.Config(app, lifespan="off", ws="none", timeout_graceful_shutdown=10, **options)
+        config = uvicorn.Config(
+            create_app(services),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,  # --url says all that a proxy could
+            timeout_keep_alive=75,  # longer than proxies keep an idle connection, so that none is cut in use
+            timeout_graceful_shutdown=10,
         )
+        super().__init__(config)
         self._waiters = services.waiters
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

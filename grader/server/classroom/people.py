@@ -1,7 +1,7 @@
 """Who is in the class. Until a roster is imported there is one person: the local user."""
 
 from dataclasses import dataclass, fields
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, insert, select
 
@@ -47,7 +47,7 @@ PEOPLE = select(*(people.c[field.name] for field in fields(Person)))
 ON_ROSTER = PEOPLE.where(people.c.roster_id.is_not(None))
 
 
-def fetch(connection: Connection, query: Select[*tuple[object, ...]]) -> list[Person]:
+def fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Person]:
     """The people that a narrowing of PEOPLE selects, by name."""
     found = [Person(*row) for row in connection.execute(query)]
     return sorted(found, key=lambda person: (person.name.casefold(), person.roster_id))

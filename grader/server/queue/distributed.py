@@ -7,12 +7,12 @@ is in force, so a worker with other tests gets no jobs.
 import asyncio
 import socket
 import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy
+from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy, SyncPsycopgConnector
 from procrastinate.schema import SchemaManager
 from sqlalchemy import Connection, func, select, text, update
 
@@ -66,7 +66,9 @@ class DistributedQueue:
         self._max_queue = max_queue
         self._app = App(connector=self._connector())
         retry = RetryStrategy(max_attempts=grading.TRIES)
-        self._task = self._app.task(name="grade", pass_context=True, retry=retry)(self._grade)
+        self._app.task(name="grade", pass_context=True, retry=retry)(self._grade)
+        # Never opened: jobs are queued on our own connections, which are not asynchronous.
+        self._deferring = App(connector=SyncPsycopgConnector())
         self._periodic("reclaim", self._reclaim, seconds=5)
         self._periodic("sweep", lambda timestamp: self.sweep(), seconds=30)
         with database.write_alone() as connection:
@@ -119,7 +121,8 @@ class DistributedQueue:
 
     def _defer(self, connection: Connection, version: str | None, job: Job) -> None:
         """In the caller's transaction, so that a submission and its job are stored together."""
-        deferrer = self._task.configure(
+        deferrer = self._deferring.configure_task(
+            "grade",
             connection=_driver(connection),
             queue=_queue_name(version),
             lock=job.lane and f"{version}:{job.lane}",
@@ -200,7 +203,7 @@ class DistributedQueue:
             await app.connector.listen_notify(on_notification=wake, channels=[RESULTS_CHANNEL])
 
 
-async def _supervise(services: list[Callable[[], Awaitable[None]]], stopping: threading.Event) -> None:
+async def _supervise(services: Sequence[Callable[[], Awaitable[None]]], stopping: threading.Event) -> None:
     """Keeps each service going, through a restart of the database too."""
 
     async def keep(service: Callable[[], Awaitable[None]]) -> None:

@@ -40,10 +40,10 @@ def own_history(request: Request, server: Server, me: Member, offset: Offset = 0
     return page(request, "history", row=row, entries=entries, offset=offset, size=PAGE_SIZE)
 
 
-@router.get("/submissions/{key}")
-def submission(request: Request, server: Server, me: Member, key: str) -> Response:
+@router.get("/submissions/{id}")
+def submission(request: Request, server: Server, me: Member, id: str) -> Response:
     with server.database.snapshot() as connection:
-        entry = history.find(connection, me, key)
+        entry = history.find(connection, me, id)
         owner = me if entry.person_id == me.id else people.by_key(connection, entry.person_key)
         (row,) = marks.gradebook(connection, server.course, only=owner).rows
     report = entry.report and json.loads(entry.report)
