@@ -127,6 +127,17 @@ def test_random_use(solution):
     expect_tops(solution.GreedyQueue(40_000), [[(39_999, 1.0)], [(300, 1.0)], [(300, 0.5)]])
 
 
+def test_unused_room_is_free(solution):
+    """top does not slow down in step with the capacity."""
+
+    def build(capacity):
+        queue = solution.GreedyQueue(capacity)
+        queue.update(capacity - 1, 1.0)
+        return queue
+
+    expect_log_time(build, lambda capacity: [("top",)])
+
+
 def test_logarithmic_time(solution):
     """Both methods take amortised O(log n) time."""
 

@@ -37,8 +37,12 @@ def test_ranks(solution):
 
 
 def test_alpha(solution):
-    """A smaller α evens the probabilities out, and α = 0 makes them uniform."""
+    """A smaller α evens the probabilities out."""
     expect(solution.rank_probabilities(np.array([2.0, 9.0, 1.0]), 0.7), probabilities([2, 1, 3], 0.7))
+
+
+def test_uniform(solution):
+    """At α = 0 replay is uniform."""
     expect(solution.rank_probabilities(np.array([2.0, 9.0, 0.0, 1.0]), 0.0), [0.25] * 4)
 
 

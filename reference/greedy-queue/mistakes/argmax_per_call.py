@@ -1,5 +1,5 @@
-"""Your answers are right, but `top` looks through all the priorities, as `argmax` or `max` does. That is
-O(n). Keep a heap or a tree, so that the winner is always at hand.
+"""Your answers are right, but `top` looks through every slot, as `argmax` does. That is O(n). Keep a heap
+or a tree, so that the winner is always at hand.
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
-"""Your answers are right, but a change of priority sets off a pass over all the entries, such as a
-search, `list.remove` or `heapify`. That is O(n). Leave the old entry in the heap, and skip it when it
-reaches the front.
+"""Your answers are right, but some calls make a pass over all the entries, as `max`, `argmax`,
+`list.remove` and `heapify` do. That is O(n). Keep a heap, leave replaced entries in it, and skip them
+when they reach the front.
 """
 
 import heapq
