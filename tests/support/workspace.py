@@ -90,5 +90,7 @@ def axe_violations(page):
         page.get_by_role("button", name="theme").dispatch_event("click")
         theme = page.locator("html").get_attribute("data-theme")
         for violation in page.evaluate("axe.run({ iframes: false }).then(report => report.violations)"):
-            found += [(theme, violation["id"], node["html"], node["failureSummary"]) for node in violation["nodes"]]
+            found += [
+                (theme, violation["id"], node["html"], node["failureSummary"]) for node in violation["nodes"]
+            ]
     return found

@@ -1,6 +1,6 @@
 /** Who is using the page. All that the browser stores is filed under their key. */
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { site } from "../pages/data.ts";
 import { api, Refused } from "./api.ts";
 
@@ -57,7 +57,7 @@ function reloadWhenUserChanges(): void {
 /** The user, once known, and a function that asks the server about them again. */
 export function useUser(): [User | null, () => void] {
   const [user, setUser] = useState<User | null>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     fetchUser().then((found) => {
       setUser(found);
       if (site.backend) reloadWhenUserChanges();

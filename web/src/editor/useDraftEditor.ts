@@ -1,5 +1,5 @@
 import type { RefObject } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { DraftFile } from "../storage/drafts.ts";
 import { Editor } from "./Editor.ts";
 
@@ -29,7 +29,7 @@ export function useDraftEditor(options: Options): DraftEditor {
   latest.current = options;
   const { user, name } = options;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (user === null) return;
     let close = () => {};
     DraftFile.open(user, name).then((file) => {

@@ -64,7 +64,8 @@ export interface MessagePage {
   errors: string[];
 }
 
-const data = JSON.parse(document.getElementById("page-data")?.textContent ?? "");
+export const pageJson = document.getElementById("page-data")?.textContent ?? "";
+const data = JSON.parse(pageJson);
 
 export const site: Site = data.site;
 

@@ -2,9 +2,15 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../account/api.ts";
-import { site } from "../pages/data.ts";
+import { pageJson, site } from "../pages/data.ts";
 
 const POLL_MS = 700;
+
+/** A file may have been saved between the making of this page and the first poll. */
+async function pageIsStale(): Promise<boolean> {
+  const response = await fetch(location.href, { cache: "no-cache" }).catch(() => null);
+  return response !== null && !(await response.text()).includes(pageJson);
+}
 
 /** Under `grader serve --reload`, reloads the page when the course changes, and gives its errors. */
 export function usePreview(): string[] {
@@ -16,8 +22,8 @@ export function usePreview(): string[] {
       // The server may be restarting.
       const course = await api<{ version: string; errors: string[] }>("course").catch(() => null);
       if (course) {
-        shown ??= course.version;
-        if (course.version !== shown) return location.reload();
+        if (shown === undefined ? await pageIsStale() : course.version !== shown) return location.reload();
+        shown = course.version;
         setErrors((old) => (old.join() === course.errors.join() ? old : course.errors));
       }
       setTimeout(poll, POLL_MS);

@@ -6,8 +6,6 @@ import type { ProblemPage } from "../pages/data.ts";
 import { type Python, Stopped } from "../runtime";
 import { Icon } from "../shell/Icon.tsx";
 
-const KEPT_AT_EACH_END = 10_000;
-
 export interface ScratchRunner {
   output: string | null;
   running: boolean;
@@ -25,22 +23,18 @@ export function useScratch(python: Python): ScratchRunner {
     stop();
     const token = {};
     current.current = token;
-    let [head, tail, total] = ["", "", 0];
+    // The runtime limits how much is printed.
+    let printed = "";
     const print = (text: string) => {
-      const room = KEPT_AT_EACH_END - head.length;
-      head += text.slice(0, room);
-      tail = (tail + text.slice(room)).slice(-KEPT_AT_EACH_END);
-      total += text.length;
-      const omitted = total - head.length - tail.length;
-      const gap = omitted ? `\n… ${omitted.toLocaleString("en")} characters left out …\n` : "";
-      if (current.current === token) setOutput(head + gap + tail);
+      printed += text;
+      if (current.current === token) setOutput(printed);
     };
     setOutput("");
     setRunning(true);
     try {
       await python.scratch(code, snippet, print);
     } catch (error) {
-      print(`${total ? "\n" : ""}${error instanceof Stopped ? "Stopped." : (error as Error).message}`);
+      print(`${printed ? "\n" : ""}${error instanceof Stopped ? "Stopped." : (error as Error).message}`);
     }
     if (current.current !== token) return;
     current.current = null;
