@@ -74,9 +74,9 @@ def test_smallest_and_largest_windows(solution):
 def test_large_buffer(solution):
     """A large window is covered evenly."""
     ages = (90_000 - 1 - draw(solution, 100_000, 90_000, 80_000, 300)) % 100_000
-    note = "Categories 0 to 4 are the fifths of the buffer, from newest to oldest."
+    note = "The numbers 0 to 4 are not slots here, but the fifths of the buffer, from newest to oldest."
     expect_distribution(ages // 20_000, [0.25, 0.25, 0.25, 0.25, 0], note)
-    expect_distribution(ages % 2, [0.5, 0.5], "Categories 0 and 1 are the items of even and odd age.")
+    expect_distribution(ages % 2, [0.5, 0.5], "Here 0 and 1 stand for the items of even and odd age.")
     ages = (50 - 1 - draw(solution, 250, 50, 200, 3000)) % 250
     expect_distribution(ages // 50, [0.25, 0.25, 0.25, 0.25, 0], note)
 
@@ -113,8 +113,8 @@ def test_randomness_comes_from_rng(solution):
         rng = np.random.default_rng(7)
         first, second = play(solution, [("ere_sample", 8, cursor, window, 40, rng)] * 2)
         again = draw(solution, 8, cursor, window, 40, seed=7)
-        other = draw(solution, 8, cursor, window, 40, seed=8)
         assert np.array_equal(first, again), "Two generators with one seed gave different batches."
         # Two batches agree by chance with probability 4^-40 at most.
-        assert not np.array_equal(first, other), "Generators with different seeds gave the same batch."
         assert not np.array_equal(first, second), "Two calls in a row with one generator gave the same batch."
+        other = draw(solution, 8, cursor, window, 40, seed=8)
+        assert not np.array_equal(first, other), "Generators with the seeds 7 and 8 gave the same batch."

@@ -103,11 +103,11 @@ def test_randomness_comes_from_rng(solution):
         rng = np.random.default_rng(7)
         first, second = play(solution, [("sample_goals", PATH, 0, 40, strategy, rng)] * 2)
         again = solution.sample_goals(PATH, 0, 40, strategy, np.random.default_rng(7))
-        other = solution.sample_goals(PATH, 0, 40, strategy, np.random.default_rng(8))
         assert np.array_equal(first, again), "Two generators with one seed gave different goals."
         # Two results agree by chance with probability 4^-40.
-        assert not np.array_equal(first, other), "Generators with different seeds gave the same goals."
         assert not np.array_equal(first, second), "Two calls in a row with one generator gave the same goals."
+        other = solution.sample_goals(PATH, 0, 40, strategy, np.random.default_rng(8))
+        assert not np.array_equal(first, other), "Generators with the seeds 7 and 8 gave the same goals."
 
 
 def test_unknown_strategy(solution):

@@ -1,5 +1,5 @@
-"""Your batch is sorted, so its entries are not independent. Return the slots in the order in which you drew
-them.
+"""Your draws depend on their place in the batch, as when it is sorted or built one part after another. Draw
+every entry from the whole window, and keep the order in which you drew them.
 """
 
 import numpy as np
