@@ -39,6 +39,7 @@ class Peers:
         programs = _ENVIRONMENT / "bin"
         path = f"{programs}{os.pathsep}{os.environ['PATH']}"
         environment = {**os.environ, **ONE_THREAD, "PATH": path, "HOME": str(self._folder)}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         start = time.perf_counter()
         done = subprocess.run(
             [programs / program, *arguments],

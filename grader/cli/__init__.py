@@ -1,6 +1,7 @@
 """The `grader` command. Command modules import their machinery late, so that start-up stays quick."""
 
 import importlib
+import io
 import pkgutil
 import sys
 import traceback
@@ -29,6 +30,9 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Titles hold Greek, which not every terminal can encode.
+            stream.reconfigure(errors="backslashreplace")
     try:
         app()
     except CourseError as error:

@@ -27,8 +27,12 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
         array = _shaped(got, wanted.shape, expected, note)
         _expect_close(got, array, wanted, rel, terms, note)
     elif isinstance(expected, tuple | list):
-        for part, wanted_part in zip(_parts(got, len(expected), expected, note), expected, strict=True):
-            expect(part, wanted_part, rel=rel, terms=terms, note=note)
+        for index, part in enumerate(_parts(got, len(expected), expected, note)):
+            try:
+                expect(part, expected[index], rel=rel, terms=terms, note=note)
+            except CheckFailed as failure:
+                failure.summary = f"In part {index + 1} of the {len(expected)} returned: {failure.summary}"
+                raise
     elif isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
         for key, value in expected.items():
             expect(got[key], value, rel=rel, terms=terms, note=note)

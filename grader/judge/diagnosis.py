@@ -6,7 +6,7 @@ from grader.judge.fingerprint import Fingerprint, alike
 
 _BREAKDOWNS = {"exception", "not finite", "tripped"}
 """Kinds of failure that one way of writing a wrong formula may meet and another may not."""
-_LIMITS = {"timeout", "memory", "crashed", "struck"}
+_LIMITS = {"timeout", "memory", "crashed"}
 
 
 class Behaviour(TypedDict):
@@ -26,39 +26,42 @@ class KnownMistake(TypedDict):
 
 def diagnose(seen: Behaviour, mistakes: list[KnownMistake]) -> KnownMistake | None:
     """Of mistakes in different functions, the one that the earliest failed test meets is named."""
-    scored = [(score, mistake) for mistake in mistakes if (score := _score(seen, mistake["behaviour"]))]
     for unit in dict.fromkeys(failure["unit"] for failure in seen["failures"].values()):
-        rivals = [(score, mistake) for score, mistake in scored if unit in _units(mistake["behaviour"])]
-        best = [mistake for score, mistake in rivals if score == max(score for score, _ in rivals)]
-        if len({mistake["advice"] for mistake in best}) == 1:
-            return best[0]
+        rivals = [mistake for mistake in mistakes if unit in _units(mistake["behaviour"])]
+        # A mistake that spans functions may be made in just one, with the others right or still unwritten.
+        for whole in (True, False):
+            scores = [
+                _score(seen, rival["behaviour"], _units(rival["behaviour"]) if whole else {unit})
+                for rival in rivals
+            ]
+            top = max(filter(None, scores), default=None)
+            best = [rival for rival, score in zip(rivals, scores, strict=True) if top and score == top]
+            if len({mistake["advice"] for mistake in best}) == 1:
+                return best[0]
     return None
 
 
 def _units(behaviour: Behaviour) -> set[str]:
-    return {failure["unit"] for failure in behaviour["failures"].values() if failure["kind"] != "struck"}
+    return {failure["unit"] for failure in behaviour["failures"].values() if failure["unit"]}
 
 
-def _score(seen: Behaviour, known: Behaviour) -> tuple[bool, int] | None:
-    """Whether every failure agrees, and how many do. None if anything speaks against the match."""
-    units = _units(known)
-    # What goes wrong in other functions, written or not, says nothing about these.
-    mine = {test: failure for test, failure in seen["failures"].items() if failure["unit"] in units}
-    theirs = known["failures"]
+def _score(seen: Behaviour, known: Behaviour, units: set[str]) -> tuple[bool, int] | None:
+    """Whether every failure in these units agrees, and how many do. None if any speaks against the match."""
+    mine, theirs = (
+        {test: failure for test, failure in behaviour["failures"].items() if failure["unit"] in units}
+        for behaviour in (seen, known)
+    )
     if mine and _only_changes(mine) and _only_changes(mine) == _only_changes(theirs):
         return False, len(mine)
 
     agreed, excused, open_ = [], 0, 0
     for test in mine.keys() | theirs.keys():
-        if test not in seen["failures"] or test not in theirs:
-            # One of the two passed. Only a draw, or the time left, can make that an accident.
-            failure = theirs.get(test) or mine[test]
-            if failure["kind"] != "struck":
-                return None
-        elif test in mine:
+        if test not in seen["failures"] or test not in known["failures"]:
+            return None
+        if test in mine and test in theirs:
             kinds = {mine[test]["kind"], theirs[test]["kind"]}
             verdict = alike(mine[test], theirs[test])
-            if "struck" in kinds or verdict is None:
+            if verdict is None:
                 open_ += 1
             elif verdict or kinds == {"slow", "timeout"}:
                 agreed.append(theirs[test])

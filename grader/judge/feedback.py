@@ -37,7 +37,7 @@ def frames_of(setback: Setback, code: str) -> list[Frame]:
 
 
 def message_of(detail: Detail) -> str:
-    parts = [detail.summary]
+    parts = [*filter(None, [detail.summary, detail.note])]
     if detail.call:
         parts.append("Call:\n" + textwrap.indent(detail.call, "    "))
     parts += [
@@ -48,7 +48,7 @@ def message_of(detail: Detail) -> str:
     parts += [
         f"Line {frame.line}, in {frame.function}:\n    {frame.source.strip()}" for frame in detail.frames
     ]
-    return "\n".join([*parts, *filter(None, [detail.note])])
+    return "\n".join(parts)
 
 
 def load_message(setback: Setback, frames: list[Frame]) -> str:

@@ -32,7 +32,7 @@ def _arithmetic(got: np.ndarray, expected: np.ndarray) -> str | None:
     # One value, or many alike, would be off by some factor and by some offset whatever the mistake.
     if _varied(expected[expected != 0]):
         factor = (got / expected)[np.nanargmax(np.abs(expected))]
-        if factor != 0 and _same(got, factor * expected):
+        if factor != 0 and abs(factor - 1) > 1e-3 and _same(got, factor * expected):
             return f"Your values are the expected ones times {factor:.6g}: a constant factor."
     if _varied(expected):
         offset = (got - expected)[np.argmin(np.abs(expected))]

@@ -90,7 +90,7 @@ def wrong_signature(
     try:
         signature.bind(*args, **kwargs)
     except TypeError as error:
-        summary = f"Your `{name}{signature}` cannot take this call: {error}. Keep the starter's signature."
+        summary = f"Your `{name}({', '.join(signature.parameters)})` cannot take this call: {error}. Keep the starter's signature."
         key = "self" if "self" in signature.parameters else str(len(signature.parameters))
         return Reported(Trouble("signature", summary, key))
     return None

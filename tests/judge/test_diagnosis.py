@@ -28,6 +28,7 @@ def problem(tmp_path_factory):
         "raises": code("w / w.total()", advice="No such method."),
         "twin_a": code("w * 0", advice="One thing."),
         "twin_b": code("w - w", advice="Another thing."),
+        "both": code("w / len(w)", "np.zeros(n, int)", advice="Both at once."),
         "uniform": code(draw="rng.integers(len(p), size=n)", advice="Use p."),
     }
     return write_problem(tmp_path_factory.mktemp("course"), HIDDEN, code(), mistakes=mistakes)
@@ -41,6 +42,7 @@ def problem(tmp_path_factory):
         (code("w.__imul__(2) / w.sum()"), "Copy first."),
         (code(draw="(rng.random(n) * len(p)).astype(int)"), "Use p."),
         (code("not_written_yet", "rng.permutation(n) % 3"), "Use p."),
+        (code("w / w.size"), "Both at once."),
     ],
 )
 def test_a_mistake_is_named_however_it_is_written(pool, problem, submission, hint):

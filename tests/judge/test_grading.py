@@ -83,6 +83,11 @@ def test_a_failure_on_an_object_shows_its_history(grade):
     assert call == "stack = Stack()\nstack.push(1)\nstack.push(2)\nlen(stack)\nstack.pop()"
 
 
+def test_a_failure_names_the_wrong_part_of_a_tuple(grade):
+    hidden = "def test_pair(solution):\n    expect(solution.pair(), (1, True))\n"
+    assert "part 2 of the 2" in grade(hidden, "pair = lambda: (1, False)").tests[0].message
+
+
 def test_plain_pytest_checks_read_well(grade):
     hidden = """
         def test_bare(solution):
