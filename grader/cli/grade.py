@@ -85,7 +85,8 @@ def grade(
 
 
 def _gather(files: list[str]) -> "Batch":
-    from grader.authoring.batch.submissions import Unreadable, gather
+    from grader.authoring.batch.archive import Unreadable
+    from grader.authoring.batch.submissions import gather
     from grader.authoring.printable import one_line
 
     try:

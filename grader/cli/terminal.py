@@ -15,15 +15,17 @@ LABEL_WIDTH = len("expected  ")
 
 
 def progress_bar() -> Progress:
-    """A bar on standard error that leaves no trace, and shows only in a terminal."""
+    """A bar that leaves no trace, and shows only in a terminal."""
+    # Rich keeps printed lines above a bar only if both go through one console.
+    screen = console if console.is_terminal else errors
     return Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         MofNCompleteColumn(),
         TimeElapsedColumn(),
-        console=errors,
+        console=screen,
         transient=True,
-        disable=not errors.is_terminal,
+        disable=not screen.is_terminal,
         # Lines for the same terminal go above the bar; lines for a pipe must stay in the pipe.
         redirect_stdout=console.is_terminal,
     )

@@ -1,5 +1,11 @@
+import contextlib
 import csv
 import json
+import os
+import pty
+import re
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -87,6 +93,23 @@ def test_students_text_stays_text(root):
     assert all(character.isprintable() or character == "\n" for character in run.stdout)
 
 
+def test_in_a_terminal_the_progress_bar_erases_no_result(root):
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "grader", "grade", "p", "right.py", "wrong.py", "--course", "."]
+    environment = {**os.environ, "TERM": "xterm"}
+    output = b""
+    with subprocess.Popen(command, cwd=root, stdout=terminal, stderr=terminal, env=environment):
+        os.close(terminal)
+        with open(screen, "rb", buffering=0) as stream, contextlib.suppress(OSError):
+            while chunk := stream.read(4096):
+                output += chunk
+    text = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", output.decode())
+    # What follows a carriage return replaces what came before it.
+    lines = [line.rpartition("\r")[2].split() for line in text.split("\r\n")]
+    assert "Grading" in text
+    assert ["passed", "6/6", "right.py"] in lines and ["failed", "1/6", "wrong.py"] in lines
+
+
 def test_an_lms_zip_becomes_marks(root):
     with zipfile.ZipFile(root / "lms.zip", "w") as archive:
         archive.writestr("=1+1_007_1_hw.py", RIGHT)
@@ -130,6 +153,7 @@ def test_without_a_sandbox_nothing_runs_until_asked(root, tmp_path):
     assert allowed.returncode == 0 and trace.exists()
 
 
+@pytest.mark.slow
 def test_pyodide_runs_the_hidden_tests(root):
     run = grade(root, "right.py", "wrong.py", "--runtime", "pyodide", "--no-sandbox", "--json")
     right, wrong = map(json.loads, run.stdout.splitlines())

@@ -4,7 +4,7 @@ import pytest
 
 from grader.authoring.verify.examples import wrong_examples
 from grader.authoring.verify.files import broken_images, stray_entries, stray_files
-from grader.authoring.verify.leaks import leaked_reference
+from grader.authoring.verify.leaks import leaked_elsewhere, leaked_reference
 from grader.authoring.verify.maths import broken_maths
 from grader.authoring.verify.run_examples import same_output
 from grader.authoring.verify.signatures import differing_signatures
@@ -130,7 +130,7 @@ def test_a_signature_without_a_body_is_compared_too(root):
 
 
 def test_a_starter_must_have_what_is_tested_but_no_helpers(root):
-    append(root / SOLUTION, "\ndef helper(x):\n    return x\n")
+    append(root / SOLUTION, "\ndef array(x):\n    return x\n")
     assert found(differing_signatures, root) == []
     write(root / STARTER, "import numpy as np\n")
     assert found(differing_signatures, root) == [
@@ -144,15 +144,12 @@ def test_a_starter_must_have_what_is_tested_but_no_helpers(root):
         (STATEMENT, "\n```python\n{}```\n"),
         (HIDDEN, "\n{}"),
         (STARTER, '\n"""\n{}"""\n'),
-        ("problems/p/problem.toml", "title = 'x'"),
+        ("problems/p/problem.toml", 'hints = ["""{}"""]'),
     ],
 )
 def test_leaked_reference(root, file, form):
-    source = (root / SOLUTION).read_text()
-    if file.endswith("toml"):
-        write(root / file, f"hints = ['''{source}''']")
-    else:
-        append(root / file, form.format(source))
+    write(root / "problems/p/problem.toml", "")
+    append(root / file, form.format((root / SOLUTION).read_text()))
     [finding] = found(leaked_reference, root)
     assert finding.startswith(file) and "leaked" in finding
 
@@ -166,6 +163,16 @@ def test_a_leak_is_found_when_commented_out_and_renamed(root):
     assert len(found(leaked_reference, root)) == 1
 
 
+def test_a_leak_into_a_lab_or_another_problem(root):
+    make_course(root, "q")
+    for name in ("labs/demo/lab.py", "problems/q/starter.py"):
+        write(root / name, (root / SOLUTION).read_text())
+    course = load_course(root)
+    assert [finding.split(":")[0] for finding in found(leaked_reference, root)] == ["labs/demo/lab.py"]
+    [finding] = leaked_elsewhere(course, course.problem("p"))
+    assert (finding.path, finding.severity) == (root / "problems/q/starter.py", "warning")
+
+
 def test_a_restated_formula_and_a_given_helper_are_not_leaks(root):
     helper = "\ndef tidy(x):\n    y = abs(x)\n    return y\n"
     append(root / SOLUTION, helper)
@@ -175,21 +182,21 @@ def test_a_restated_formula_and_a_given_helper_are_not_leaks(root):
 
 
 @pytest.mark.parametrize(
-    ("call", "varies"),
+    ("call", "severities"),
     [
-        ("np.random.default_rng()", True),
-        ("np.random.rand(3)", True),
-        ("random.random()", True),
-        ("os.urandom(1)", True),
-        ("time.time()", True),
-        ("np.random.default_rng(0).random()", False),
-        ("random.Random(1)", False),
-        ("solution.now()", False),
+        ("np.random.default_rng()", ["warning"]),
+        ("np.random.rand(3)", ["error"]),
+        ("random.random()", ["warning"]),
+        ("os.urandom(1)", ["warning"]),
+        ("time.time()", ["warning"]),
+        ("np.random.default_rng(0).random()", []),
+        ("random.Random(1)", []),
+        ("solution.now()", []),
     ],
 )
-def test_unseeded_randomness(root, call, varies):
+def test_unseeded_randomness(root, call, severities):
     append(root / HIDDEN, f"\nx = {call}\n")
-    assert len(found(unseeded, root)) == varies
+    assert [finding.severity for finding in unseeded(load_course(root).problem("p"))] == severities
 
 
 def test_wrong_examples_are_found_at_their_lines(root):

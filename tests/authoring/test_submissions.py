@@ -5,9 +5,10 @@ import zipfile
 
 import pytest
 
-from grader.authoring.batch import submissions
+from grader.authoring.batch import archive
+from grader.authoring.batch.archive import Unreadable
 from grader.authoring.batch.lms import Student
-from grader.authoring.batch.submissions import Unreadable, gather
+from grader.authoring.batch.submissions import gather
 from tests.support.authoring import RIGHT, notebook, write
 
 
@@ -17,9 +18,9 @@ def one(path, content):
 
 
 def zipped(path, files, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(path, "w", method) as archive:
+    with zipfile.ZipFile(path, "w", method) as packed:
         for name, content in files.items():
-            archive.writestr(name, content)
+            packed.writestr(name, content)
     return str(path)
 
 
@@ -41,6 +42,7 @@ def test_files_are_read_as_python_reads_them(tmp_path, saved):
         ("a.py", RIGHT.encode("utf-16"), "Save it as UTF-8"),
         ("a.py", "x = 'é'".encode("latin-1"), "Save it as UTF-8"),
         ("a.py", "#" * 300_000, "limit of 256 KiB"),
+        ("a.ipynb", "", "it is empty"),
         ("a.ipynb", notebook(RIGHT)[:-20], "JSON is broken"),
         ("a.ipynb", "[" * 100_000, "not a readable notebook"),
         ("a.ipynb", '{"cells": [{"cell_type": "code", "source": 3}]}', "not a readable notebook"),
@@ -136,5 +138,7 @@ def test_useless_archives_are_refused(tmp_path, monkeypatch):
     assert "no .py or .ipynb file" in refusal(zipped(path, {"a.pdf": ""}))
     assert "unusual method" in refusal(zipped(path, {"a.py": RIGHT}, zipfile.ZIP_BZIP2))
     assert "limit is 10,000" in refusal(zipped(path, {f"{n}.py": "" for n in range(10_001)}))
-    monkeypatch.setattr(submissions, "MAX_ARCHIVE", 2**20)
+    monkeypatch.setattr(archive, "MAX_ENTRIES", 100)
+    assert "too many entries" in refusal(path)
+    monkeypatch.setattr(archive, "MAX_ARCHIVE", 2**20)
     assert "over the limit of 1 MiB" in refusal(zipped(path, {"a.py": RIGHT, "bomb": bytes(2**21)}))

@@ -70,7 +70,7 @@ def flawed(tmp_path_factory):
     root = make_course(tmp_path_factory.mktemp("flawed"), "sound", "coins", "open", *FLAWS)
     for slug, (files, _) in FLAWS.items():
         spoil(root, slug, files)
-    # Twenty coins that each fall alike in the fewest runs: a chance of one in 4**20.
+    # The chance that each of twenty coins falls one way in three runs is one in 4**20.
     append(
         root / "problems/coins/test_hidden.py", "".join(COIN.replace("coin", f"coin{n}") for n in range(20))
     )

@@ -16,6 +16,8 @@ FUTURE = re.compile(r"^from __future__ import [\w, ]+(?:#.*)?\n", re.MULTILINE)
 
 def python_cells(data: bytes) -> list[str]:
     """The code cells in order. Raises ValueError if `data` is not a notebook."""
+    if not data.strip():
+        raise ValueError("it is empty")
     try:
         cells = json.loads(data)["cells"]
         sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]

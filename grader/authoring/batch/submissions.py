@@ -1,29 +1,19 @@
 """Finds the submissions in files, folders and archives. A bad file becomes a submission that says why."""
 
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import decode_source
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePath
 from typing import IO
 
+from grader.authoring.batch.archive import KIB, MIB, ZIP_ERRORS, Unreadable, open_archive
 from grader.authoring.batch.lms import Student, student_of
 from grader.authoring.batch.notebook import as_module, python_cells
 
-KIB, MIB = 2**10, 2**20
 MAX_CODE = 256 * KIB
 MAX_NOTEBOOK = 32 * MIB
-MAX_ARCHIVE = 1024 * MIB
-MAX_ENTRIES = 10_000
 SUFFIXES = (".py", ".ipynb")
-# What zipfile raises for damaged data.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
-
-
-class Unreadable(Exception):
-    """A file cannot be graded. The message says why, in a sentence."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +68,7 @@ def gather_one(name: str) -> Batch:
         return _from_entries(path, (_Entry(f.relative_to(path), partial(_open_plain, f)) for f in files))
     if path.suffix.lower() == ".zip":
         return _from_archive(path)
-    return Batch([_read(name, _Entry(path, partial(path.open, "rb")))])
+    return Batch([_read(name, _Entry(path, lambda: path.open("rb")))])
 
 
 def _open_plain(path: Path) -> IO[bytes]:
@@ -89,40 +79,12 @@ def _open_plain(path: Path) -> IO[bytes]:
 
 
 def _from_archive(path: Path) -> Batch:
-    too_large = Unreadable(f"The archive is over the limit of {MAX_ARCHIVE // MIB} MiB, packed or unpacked.")
-    if path.stat().st_size > MAX_ARCHIVE:
-        raise too_large
-    try:
-        archive = zipfile.ZipFile(path)
-    except (*ZIP_ERRORS, OSError) as error:
-        raise Unreadable(f"This is not a whole zip archive ({error}). Download it again.") from None
-    with archive:
-        members = archive.infolist()
-        if len(members) > MAX_ENTRIES:
-            raise Unreadable(f"The archive has {len(members):,} entries; the limit is {MAX_ENTRIES:,}.")
-        if sum(member.file_size for member in members) > MAX_ARCHIVE:
-            raise too_large
-        entries = [
-            _Entry(
-                PurePosixPath(m.filename.replace("\\", "/").lstrip("/")), partial(_open_member, archive, m)
-            )
-            for m in members
-            if not m.filename.endswith(("/", "\\"))
-        ]
-        batch = _from_entries(path, entries)
+    with open_archive(path) as members:
+        batch = _from_entries(path, (_Entry(name, opener) for name, opener in members))
     if all(submission.error for submission in batch.submissions):
         first = batch.submissions[0]
         raise Unreadable(f"No file in the archive can be read. {first.file}: {first.error}")
     return batch
-
-
-def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    if member.flag_bits & 1:
-        raise Unreadable("The file is protected by a password.")
-    # zipfile cannot bound the memory that the other methods take to unpack.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Unreadable("The file is packed by an unusual method. Use an ordinary (deflate) zip.")
-    return archive.open(member)
 
 
 def _from_entries(container: Path, found: Iterable[_Entry]) -> Batch:

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from grader.authoring.batch.archive import Unreadable
 from grader.authoring.batch.grading import unread_report
-from grader.authoring.batch.submissions import Submission, Unreadable, gather_one
+from grader.authoring.batch.submissions import Submission, gather_one
 from grader.authoring.gradescope.results import no_mark, results_of
 from grader.authoring.source import definitions, is_public, parse
 from grader.course import Problem, load_course

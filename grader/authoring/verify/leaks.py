@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from grader.authoring.source import (
@@ -16,7 +17,7 @@ from grader.authoring.source import (
 )
 from grader.authoring.verify.findings import Finding
 from grader.authoring.verify.prose import statement_of
-from grader.course import Problem
+from grader.course import Course, Problem
 
 # What stands before a line of code that is commented out, quoted or typed at a prompt.
 PREFIX = re.compile(r"^(?:\s|#|>|\.\.\.)*")
@@ -31,7 +32,7 @@ class Answer:
 
     def line_in(self, text: str) -> int | None:
         """Where in `text` the function's lines start, if all are there and in order."""
-        pieces = [_bare(line) for line in text.split("\n")]
+        pieces = _bare_lines(text)
         # One short line proves nothing, unless it stands under the function's name.
         if len(self.lines) == 1 and f"def {self.name.rpartition('.')[2]}(" not in text:
             return None
@@ -44,7 +45,7 @@ def leaked_reference(problem: Problem) -> Iterator[Finding]:
     # A function that the starter holds ready-made is a gift, unless all of them are.
     given = _answers(problem.starter)
     answers = [answer for answer in answers if answer not in given] or answers
-    for path, text in _received(problem):
+    for path, text in [*_received(problem), *_lab_sources(problem)]:
         found = {answer.name: line for answer in answers if (line := answer.line_in(text))}
         if not found:
             continue
@@ -60,12 +61,25 @@ def leaked_reference(problem: Problem) -> Iterator[Finding]:
             yield Finding(path, message, line, severity="warning")
 
 
+def leaked_elsewhere(course: Course, problem: Problem) -> Iterator[Finding]:
+    """A later problem may hand out an earlier one's answer on purpose, so this only warns."""
+    answers = _answers(problem.reference)
+    for other in course.problems.values():
+        for path, text in _received(other) if answers and other is not problem else ():
+            if all(answer.line_in(text) for answer in answers):
+                message = f"the reference of {problem.slug} is in this file, which students receive"
+                yield Finding(path, message, severity="warning")
+
+
 def _received(problem: Problem) -> Iterator[tuple[Path, str]]:
     statement = statement_of(problem)
     yield statement.path, statement.text
     yield problem.folder / "starter.py", problem.starter
     yield problem.folder / "test_hidden.py", problem.tests.get("test_hidden.py", "")
     yield problem.folder / "problem.toml", "\n".join(problem.hints).replace("`", "\n")
+
+
+def _lab_sources(problem: Problem) -> Iterator[tuple[Path, str]]:
     for path in sorted(problem.folder.parents[1].glob("labs/*/*.py")):
         yield path, path.read_text(encoding="utf-8", errors="replace")
 
@@ -79,6 +93,11 @@ def _answers(source: str) -> list[Answer]:
             code = map(_bare, lines[body[0].lineno - 1 : node.end_lineno])
             answers.append(Answer(name, [line for line in code if line]))
     return [answer for answer in answers if answer.lines]
+
+
+@lru_cache(maxsize=256)
+def _bare_lines(text: str) -> list[str]:
+    return [_bare(line) for line in text.split("\n")]
 
 
 def _bare(line: str) -> str:

@@ -8,8 +8,8 @@ from grader.authoring.judges import Judges
 from grader.authoring.source import parse
 from grader.authoring.verify.examples import wrong_examples
 from grader.authoring.verify.files import broken_images, stray_entries, stray_files
-from grader.authoring.verify.findings import Check, Finding
-from grader.authoring.verify.leaks import leaked_reference
+from grader.authoring.verify.findings import Check, Finding, Severity
+from grader.authoring.verify.leaks import leaked_elsewhere, leaked_reference
 from grader.authoring.verify.maths import broken_maths
 from grader.authoring.verify.signatures import differing_signatures
 from grader.authoring.verify.solutions import Solutions
@@ -54,6 +54,7 @@ def plan_problem(judges: Judges, course: Course, slug: str, runtimes: list[Runti
         Check("examples", partial(wrong_examples, problem)),
         Check("signatures", partial(differing_signatures, problem)),
         Check("leaks", partial(leaked_reference, problem)),
+        Check("leaks into other problems", partial(leaked_elsewhere, course, problem)),
         Check("test files", partial(_missing_kind_of_test, problem)),
         Check("seeds", partial(unseeded, problem)),
         Check("repeated runs", partial(varying_results, pool, problem)),
@@ -86,7 +87,7 @@ def _syntax_errors(problem: Problem) -> list[Finding]:
             parse(source)
         except (SyntaxError, ValueError) as error:
             message, line = getattr(error, "msg", str(error)), getattr(error, "lineno", None)
-            severity = "broken" if path.name in problem.tests else "error"
+            severity: Severity = "broken" if path.name in problem.tests else "error"
             errors.append(Finding(path, f"syntax error: {message}", line, severity=severity))
     return errors
 

@@ -1,6 +1,7 @@
 """Runs the checks on every core, and hands back their outcomes problem by problem."""
 
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
@@ -50,6 +51,9 @@ def _run(check: Check, after: Future[Outcome] | None) -> Outcome:
         outcome.findings += [Finding(None, finding, severity="broken") for finding in error.findings]
     except (GraderFault, JudgeFault) as error:
         outcome.findings.append(Finding(None, f"the grader failed: {error}", severity="fault"))
+    except Exception:
+        message = f"the grader failed in the check '{check.name}'"
+        outcome.findings.append(Finding(None, message, detail=traceback.format_exc(), severity="fault"))
     outcome.seconds = time.monotonic() - start
     return outcome
 

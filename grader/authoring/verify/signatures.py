@@ -21,11 +21,8 @@ def differing_signatures(problem: Problem) -> Iterator[Finding]:
     yield from _compare(path, starter, reference)
     tests = "\n".join(problem.tests.values())
     for name in reference:
-        owner, _, own_name = name.rpartition(".")
-        tested = own_name.startswith("__") or re.search(rf"""[."']{own_name}["'(]""", tests)
-        # A class may get along without a __repr__, but not without what the tests call.
-        needed = tested and own_name not in ("__repr__", "__str__", "__post_init__")
-        if needed and name not in starter and (not owner or owner in starter):
+        owner = name.rpartition(".")[0]
+        if name not in starter and (not owner or owner in starter) and _is_tested(name, tests):
             yield Finding(path, f"the starter lacks {name}, which the reference defines")
 
     statement = statement_of(problem)
@@ -34,6 +31,15 @@ def differing_signatures(problem: Problem) -> Iterator[Finding]:
         # A statement may show a method without its class.
         methods = {name.rpartition(".")[2]: node for name, node in reference.items()}
         yield from _compare(statement.path, shown, methods | reference)
+
+
+def _is_tested(name: str, tests: str) -> bool:
+    """The reference may have helpers that students need not write."""
+    owner, _, own_name = name.rpartition(".")
+    if own_name.startswith("__"):
+        return own_name in ("__init__", "__len__", "__iter__", "__call__", "__getitem__", "__contains__")
+    receiver = r"(?<!np)\." if owner else r"solution\."
+    return re.search(rf"""{receiver}{own_name}\b|["']{own_name}["']""", tests) is not None
 
 
 def _public(tree: ast.Module) -> Names:

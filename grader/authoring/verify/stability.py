@@ -13,6 +13,7 @@ from grader.runtimes.pool import JudgePool
 FEWEST_RUNS, MOST_RUNS, SECONDS_FOR_RUNS = 3, 30, 1.0
 SHARE_OF_LIMIT = 0.5
 
+NUMPY_RANDOM = ("np.random", "numpy.random")
 NEED_A_SEED = {"default_rng", "RandomState", "Random", "SeedSequence", "PCG64"}
 NEVER_REPEAT = {"urandom", "uuid1", "uuid4", "SystemRandom", "getpid", "time", "time_ns", "now", "today"}
 
@@ -37,9 +38,15 @@ def unseeded(problem: Problem) -> Iterator[Finding]:
     for name, source in problem.tests.items():
         for node in ast.walk(parse(source)):
             if isinstance(node, ast.Call) and _varies(node, seeded=".seed(" in source):
-                message = f"{ast.unparse(node.func)}() can make a test's result vary between runs"
+                function = ast.unparse(node.func)
+                owner, _, called = function.rpartition(".")
+                # A judge's forks share the state of NumPy's global generator, so repeated runs miss it.
+                unseen = owner in NUMPY_RANDOM and called not in NEED_A_SEED
+                message = f"{function}() can make a test's result vary between runs"
                 detail = "Draw from a generator with a seed, such as np.random.default_rng(0)."
-                yield Finding(problem.folder / name, message, node.lineno, detail, "warning")
+                yield Finding(
+                    problem.folder / name, message, node.lineno, detail, "error" if unseen else "warning"
+                )
 
 
 def _varies(call: ast.Call, seeded: bool) -> bool:
@@ -48,7 +55,7 @@ def _varies(call: ast.Call, seeded: bool) -> bool:
         return False
     if name in NEED_A_SEED:
         return not call.args and not call.keywords
-    if owner in ("random", "np.random", "numpy.random"):
+    if owner in ("random", *NUMPY_RANDOM):
         return not seeded and name.islower()
     module = owner.partition(".")[0]
     return module == "secrets" or (name in NEVER_REPEAT and module in ("os", "uuid", "time", "datetime"))
