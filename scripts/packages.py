@@ -51,7 +51,7 @@ def compiled_archives() -> Path:
 
 def _compile(work: Path) -> Path:
     print("Downloading and byte-compiling the browser's Python; this takes about a minute, once.", flush=True)
-    compiler = _download("compiler.lock", work / "compiler")
+    compiler = download("compiler.lock", work / "compiler")
     archives = work / "archives"
     archives.mkdir()
     # The standard library loses its docstrings, which weigh half a megabyte. NumPy's stay, for `help`.
@@ -59,13 +59,13 @@ def _compile(work: Path) -> Path:
     subprocess.run(["node", SCRIPTS / "py_compile.mjs", compiler, archives, "2"], check=True)
     wheels = archives / "wheels"
     wheels.mkdir()
-    for wheel in _download("browser.lock", work / "wheels").iterdir():
+    for wheel in download("browser.lock", work / "wheels").iterdir():
         _trim(wheel, wheels / wheel.name)
     subprocess.run(["node", SCRIPTS / "py_compile.mjs", compiler, wheels, "0"], check=True)
     return archives
 
 
-def _download(lock: str, folder: Path) -> Path:
+def download(lock: str, folder: Path) -> Path:
     options = ["--quiet", "--no-deps", "--only-binary=:all:", "--ignore-requires-python", *TARGET]
     files = ["--require-hashes", "--requirement", str(SCRIPTS / lock), "--dest", str(folder)]
     subprocess.run([sys.executable, "-m", "pip", "download", *options, *files], check=True)

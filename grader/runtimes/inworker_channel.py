@@ -41,6 +41,7 @@ class _Call:
     start: float
     seconds: float
     sizes: list[int] = field(default_factory=list)
+    looking: bool = False
     status: Status | None = None
     last_words: bytes = b""
 
@@ -102,16 +103,23 @@ class Supervisor:
                 self._announced = False
                 self.emit({"type": "returned"})
             return
-        spent = (_clock() - call.start) / call.seconds
-        if len(call.sizes) < len(_LOOKS) and spent > _LOOKS[len(call.sizes)]:
-            call.sizes.append(_allocated_bytes())
-        if spent > 1 and any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):
-            if call.status is None:
-                call.status = "timeout"
-                if _still_growing([*call.sizes, _allocated_bytes()]):
-                    call.status = "memory"
-                call.last_words = call.student.last_words(frame)
-            raise _TimeIsUp
+        if not call.looking:  # A look can outlast a tick.
+            call.looking = True
+            try:
+                _look_at(call, frame)
+            finally:
+                call.looking = False
+
+
+def _look_at(call: _Call, frame: FrameType | None) -> None:
+    spent = (_clock() - call.start) / call.seconds
+    if len(call.sizes) < len(_LOOKS) and spent > _LOOKS[len(call.sizes)]:
+        call.sizes.append(_allocated_bytes())
+    if spent > 1 and any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):
+        if call.status is None:
+            call.status = "memory" if _still_growing([*call.sizes, _allocated_bytes()]) else "timeout"
+            call.last_words = call.student.last_words(frame)
+        raise _TimeIsUp
 
 
 class WatchedChannel:
