@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from grader.testing import expect_integer, expect_log_time, play
 
@@ -138,6 +139,7 @@ def test_unused_room_is_free(solution):
     expect_log_time(build, lambda capacity: [("top",)])
 
 
+@pytest.mark.points(4)
 def test_logarithmic_time(solution):
     """Both methods take amortised O(log n) time."""
 

@@ -3,7 +3,7 @@ import pytest
 
 from .test_hidden import draining_rounds, expect_tops, random_rounds
 
-pytestmark = pytest.mark.points(4)
+pytestmark = pytest.mark.points(5)
 
 
 def test_random_use(solution):

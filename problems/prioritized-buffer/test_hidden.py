@@ -119,6 +119,11 @@ def test_exponents(solution):
             expect_weights(buffer, [4, 1, 9], alpha=alpha, beta=beta)
 
 
+def test_distribution(solution):
+    """Slots are drawn in proportion to p^α."""
+    expect_shares(buffer_of(solution, [3.5, -0.5, 24.5], alpha=0.5), [2, 1, 5], batch_size=8000)
+
+
 def test_largest_weight(solution):
     """Weights are divided by the largest in the buffer, even if that item is not in the batch."""
     expect_weights(buffer_of(solution, [0, 1e8], eps=1e-8), [1e-8, 1e8], beta=0.125)
@@ -181,11 +186,6 @@ def test_repeated_slot(solution):
     buffer.add(12)
     expect_weights(buffer, [1, 2, 6])
     expect_shares(buffer, [1, 2, 6])
-
-
-def test_distribution(solution):
-    """Slots are drawn in proportion to p^α."""
-    expect_shares(buffer_of(solution, [3.5, -0.5, 24.5], alpha=0.5), [2, 1, 5], batch_size=8000)
 
 
 def test_small_batches(solution):

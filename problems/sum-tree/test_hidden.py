@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from grader.testing import expect, expect_integer, expect_log_time, play
 
@@ -133,6 +134,7 @@ def test_random_use(solution):
     expect_random_use(solution, 21, 30, rng)
 
 
+@pytest.mark.points(4)
 def test_logarithmic_time(solution):
     """Every method takes O(log capacity) time."""
 

@@ -5,7 +5,7 @@ from grader.testing import expect
 
 from .test_hidden import expect_found, expect_random_use, tree_of
 
-pytestmark = pytest.mark.points(4)
+pytestmark = pytest.mark.points(5)
 
 
 def test_random_use(solution):

@@ -18,7 +18,7 @@ def test_priorities(solution):
 def test_extreme_priorities(solution):
     """ε may be 0, and errors may be tiny or huge."""
     expect(solution.proportional_priorities(np.array([0.0, -4.0]), 0.0), [0, 4])
-    expect(solution.proportional_priorities(np.array([-1e8, 1e-8, -3e-8]), 1e-8), [1e8, 2e-8, 4e-8])
+    expect(solution.proportional_priorities(np.array([-1e8, 1e-8, -3e-8]), 2e-8), [1e8, 3e-8, 5e-8])
 
 
 @given(td_errors=st.lists(errors, min_size=1, max_size=12).map(np.array), eps=magnitudes)

@@ -1,5 +1,5 @@
-"""A priority that has been replaced still counts: its old entry is still in your heap. Keep each index's
-current priority, and in `top` pop the entries that disagree with it.
+"""A priority that has been lowered still counts at its old value. In a heap, its old entry is still
+there: keep each index's current priority, and in `top` pop the entries that disagree with it.
 """
 
 import heapq

@@ -1,5 +1,5 @@
-"""A mass that lands exactly on a boundary goes to the index before it, even when that priority is 0. The
-running sum must exceed the mass: use `>`, or `side="right"` in `np.searchsorted`.
+"""A mass that lands exactly on a boundary goes to the index before it. The running sum must exceed the
+mass: use `>`, or `side="right"` in `np.searchsorted`.
 """
 
 import numpy as np

@@ -1,5 +1,5 @@
-"""A mass that lands exactly on a boundary goes to the index before it, even when that priority is 0. The
-running sum must exceed the mass: go left only when the mass is strictly below the left sum.
+"""A mass that lands exactly on a boundary goes to the index before it. The running sum must exceed the
+mass: go left only when the mass is strictly below the left sum.
 """
 
 class SumTree:

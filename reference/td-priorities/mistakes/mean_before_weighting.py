@@ -1,5 +1,5 @@
-"""You average the squared errors before you weight them, so every error gets the mean weight. Multiply
-each δ² by its own weight, then take the mean.
+"""Every error gets the mean weight. That happens when you average before you weight, or broadcast a (B,
+1) column against a (B,) array. Multiply each δ² by its own weight, then take the mean.
 """
 
 import numpy as np
