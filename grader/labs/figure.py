@@ -49,6 +49,7 @@ def _plot_curves(axes: Axes, lab: Mapping[str, Any], results: Results) -> None:
     axes.set_title(f"{lab['title']}: {summary}", fontsize=11)
     axes.set(xlabel=lab["plot"]["x"], ylabel=lab["plot"]["y"])
     axes.set_yscale("log" if lab["plot"]["log_y"] else "linear")
+    axes.set_ylim(lab["plot"]["y_range"])
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
     axes.legend(frameon=False)

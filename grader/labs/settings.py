@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, FiniteFloat, model_validator
 
 from grader.course.files import Table
 from grader.labs.run_options import check_value
@@ -28,8 +28,8 @@ class Control(Table):
     default: int | float | str
     browser_default: int | float | str | None = None
     choices: list[str] = Field(default_factory=list)
-    min: int | float | None = None
-    max: int | float | None = None
+    min: int | FiniteFloat | None = None
+    max: int | FiniteFloat | None = None
 
     @property
     def kind(self) -> str:
@@ -56,6 +56,13 @@ class Plot(Table):
     x: str
     y: str
     log_y: bool = False
+    y_range: tuple[FiniteFloat, FiniteFloat] | None = None
+
+    @model_validator(mode="after")
+    def _range_can_be_drawn(self) -> Self:
+        if self.y_range and (self.y_range[0] >= self.y_range[1] or (self.log_y and self.y_range[0] <= 0)):
+            raise ValueError("`y_range` is [bottom, top], and above 0 if `log_y` is set")
+        return self
 
 
 class LabSettings(Table):

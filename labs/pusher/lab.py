@@ -124,5 +124,5 @@ def draw(title: str, caption: str, episode: Episode) -> Drawing:
         Circle("Box", box_x[-1], box_y[-1], arena.RADIUS),
         Circle("Goal", goal_x[-1], goal_y[-1], GOAL_RADIUS, filled=False),
     ]
-    caption += f" Steps with reward 0: {np.sum(episode.rewards == 0)} of {len(episode.rewards)}."
+    caption += f" Rewarded steps: {np.sum(episode.rewards == 0)} of {len(episode.rewards)}."
     return Drawing(title, caption, (0, 0, arena.SIDE, arena.SIDE), shapes)

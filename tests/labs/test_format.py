@@ -60,6 +60,7 @@ def test_files_with_a_bom_and_crlf_load_alike(tmp_path, counting):
         ("default = 3", "default = 30", "'count' must be a whole number from 1 to 9, not '30'"),
         (", max = 9", "", "'count' needs `min` and `max`"),
         (', choices = ["plus", "minus"]', "", "'sign' needs `choices`"),
+        ("plot = {", "plot = { y_range = [1, 0],", "`y_range` is [bottom, top]"),
         ("seeds = 3", "format = 2", "format"),
     ],
 )

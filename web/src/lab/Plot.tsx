@@ -7,6 +7,7 @@ import { colourProperty } from "./colours.ts";
 import type { LabPayload, Snapshot } from "./types";
 
 const PARTS = ["y", "upper", "lower"] as const;
+const LINEAR = 1;
 const LOGARITHMIC = 3;
 const MOST_MARKED_POINTS = 15;
 
@@ -68,11 +69,15 @@ function configure(lab: LabPayload, element: HTMLElement): uPlot.Options {
     const median = 1 + index * PARTS.length;
     return { series: [median + 1, median + 2], fill: () => `${themed(colourProperty(index))()}2e` };
   });
+  const range = lab.plot.y_range && { range: lab.plot.y_range };
+  // Where x counts something, a tick between two counts gets no label.
+  const filter: uPlot.Axis.Filter = (plot, ticks) =>
+    plot.data[0].every(Number.isInteger) ? ticks.map((x) => (Number.isInteger(x) ? x : null)) : ticks;
   return {
     ...sizeOf(element),
-    scales: { x: { time: false }, y: lab.plot.log_y ? { distr: LOGARITHMIC } : {} },
+    scales: { x: { time: false }, y: { distr: lab.plot.log_y ? LOGARITHMIC : LINEAR, ...range } },
     axes: [
-      { ...axis(lab.plot.x), size: 28 },
+      { ...axis(lab.plot.x), size: 28, filter },
       { ...axis(lab.plot.y), size: 60 },
     ],
     series: [{}, ...series],

@@ -25,7 +25,7 @@ export interface LabPayload {
   problems: string[];
   methods: Method[];
   controls: Control[];
-  plot: { x: string; y: string; log_y: boolean };
+  plot: { x: string; y: string; log_y: boolean; y_range: [bottom: number, top: number] | null };
   script: string;
   sources: Record<string, string>;
 }
