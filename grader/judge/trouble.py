@@ -90,7 +90,8 @@ def wrong_signature(
     try:
         signature.bind(*args, **kwargs)
     except TypeError as error:
-        summary = f"Your `{name}({', '.join(signature.parameters)})` cannot take this call: {error}. Keep the starter's signature."
+        own = f"{name}({', '.join(signature.parameters)})"
+        summary = f"Your `{own}` cannot take this call: {error}. Keep the starter's signature."
         key = "self" if "self" in signature.parameters else str(len(signature.parameters))
         return Reported(Trouble("signature", summary, key))
     return None
