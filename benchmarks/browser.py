@@ -95,14 +95,18 @@ def _visit(playwright: Playwright, profile: Path, site: _Ours | _Stock, problem:
 
 
 def _first_visit(playwright: Playwright, scratch: Path, ours: str, stock: str, problem: Problem) -> list[Row]:
-    with metered(ours) as (origin, our_sizes):
-        with _visit(playwright, scratch / "our-first", _Ours(origin), problem) as page:
-            our_seconds = _Ours(origin).grade(page, problem)[1]
-            page.locator("[data-offline=ready]").wait_for()
-            editor = page.evaluate(_BEFORE_EDITOR)
-    with metered(stock) as (origin, stock_sizes):
-        with _visit(playwright, scratch / "stock-first", _Stock(origin), problem) as page:
-            stock_seconds = _Stock(origin).grade(page, problem)[1]
+    with (
+        metered(ours) as (origin, our_sizes),
+        _visit(playwright, scratch / "our-first", _Ours(origin), problem) as page,
+    ):
+        our_seconds = _Ours(origin).grade(page, problem)[1]
+        page.locator("[data-offline=ready]").wait_for()
+        editor = page.evaluate(_BEFORE_EDITOR)
+    with (
+        metered(stock) as (origin, stock_sizes),
+        _visit(playwright, scratch / "stock-first", _Stock(origin), problem) as page,
+    ):
+        stock_seconds = _Stock(origin).grade(page, problem)[1]
     total = sum(our_sizes)
     figure = f"{total / 1e6:.2f} MB (stock: {sum(stock_sizes) / 1e6:.2f} MB)"
     return [

@@ -35,12 +35,13 @@ def uv(*arguments):
     subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], cwd="/", check=True)
 
 
-def install(wheel: Path, folder: Path, python=sys.executable) -> Installation:
+def install(wheel: Path, folder: Path, python=sys.executable, *options) -> Installation:
     """Installs the wheel and what it says it needs into `folder`, made a virtual environment if it is new."""
     installation = Installation(folder)
     if not installation.python.exists():
         uv("venv", "--python", python, folder)
-    uv("pip", "install", "--python", installation.python, "--constraints", ROOT / "requirements.lock", wheel)
+    locked = ("--constraints", ROOT / "requirements.lock")
+    uv("pip", "install", "--python", installation.python, *locked, *options, wheel)
     return installation
 
 
@@ -70,4 +71,8 @@ def built_wheel(tmp_path_factory) -> Path:
 def installed(tmp_path_factory) -> Installation:
     """The wheel in a virtual environment of its own. It is shared: change nothing in it."""
     wheel = built_wheel(tmp_path_factory)
-    return Installation(_once(tmp_path_factory, "installed", lambda folder: install(wheel, folder)))
+
+    def make(folder):
+        install(wheel, folder, sys.executable, "--compile-bytecode")
+
+    return Installation(_once(tmp_path_factory, "installed", make))
