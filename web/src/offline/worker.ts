@@ -23,10 +23,13 @@ function pathOf(address: string): string | null {
   return MUTABLE.test(page) ? page : null;
 }
 
-function download(path: string, redirect: RequestRedirect = "follow"): Promise<Response> {
+function download(path: string, request?: Request): Promise<Response> {
   // The HTTP cache has what the page loaded before this worker ran. It cannot be trusted with the rest:
   // a plain file host revalidates by dates, which a deployment need not move forward.
-  return fetch(ROOT + path, { cache: IMMUTABLE.test(path) ? "force-cache" : "no-store", redirect });
+  const cache = IMMUTABLE.test(path) ? "force-cache" : "no-store";
+  // By Accept the server tells a visitor, whom it sends to sign in, from a script.
+  const headers = { Accept: request?.headers.get("Accept") ?? "*/*" };
+  return fetch(ROOT + path, { cache, headers, redirect: request?.redirect });
 }
 
 /** Makes the cache agree with the response. */
@@ -47,7 +50,7 @@ async function answer(event: FetchEvent, path: string): Promise<Response> {
   const copy = IMMUTABLE.test(path) ? await kept(path) : undefined;
   if (copy) return copy;
   try {
-    const response = await download(path, event.request.redirect);
+    const response = await download(path, event.request);
     // A proxy is saying that the server behind it is down.
     if (response.status > 500) return (await kept(path)) ?? response;
     event.waitUntil(keep(path, response.clone()));
