@@ -45,7 +45,7 @@ def expect_items(buffer, items):
 
 
 def expect_weights(buffer, priorities, *, alpha=1.0, beta=1.0):
-    slots, _, weights = sample(buffer, 200, len(priorities), beta)
+    slots, _, weights = sample(buffer, max(200, 40 * len(priorities)), len(priorities), beta)
     expect_by_slot(slots, weights, (min(priorities) / np.array(priorities)) ** (alpha * beta), "weights")
 
 
@@ -105,10 +105,20 @@ def test_items(solution):
 
 def test_priorities(solution):
     """update sets a priority to |δ| + ε, and leaves other slots alone."""
-    buffer = buffer_of(solution, [0.5, -1.5, 0])
+    buffer = buffer_of(solution, [0.5, 1.5, 0])
     expect_weights(buffer, [1, 2, 0.5])
-    update(buffer, [2, 0], [2.5, -3.5])
+    update(buffer, [2, 0], [2.5, 3.5])
     expect_weights(buffer, [4, 2, 3])
+
+
+def test_negative_errors(solution):
+    """Only the size of an error counts, not its sign."""
+    buffer = buffer_of(solution, [-0.25, 1.0], capacity=3)
+    expect_weights(buffer, [0.75, 1.5])
+    update(buffer, [0], [-5.5])
+    buffer.add(12)
+    expect_weights(buffer, [6, 1.5, 6])
+    expect_shares(buffer, [6, 1.5, 6], batch_size=1000)
 
 
 def test_exponents(solution):
@@ -121,7 +131,7 @@ def test_exponents(solution):
 
 def test_distribution(solution):
     """Slots are drawn in proportion to p^α."""
-    expect_shares(buffer_of(solution, [3.5, -0.5, 24.5], alpha=0.5), [2, 1, 5], batch_size=8000)
+    expect_shares(buffer_of(solution, [3.5, 0.5, 24.5], alpha=0.5), [2, 1, 5], batch_size=8000)
 
 
 def test_largest_weight(solution):
@@ -150,7 +160,7 @@ def test_first_priority(solution):
 
 def test_largest_priority(solution):
     """A new item has the largest priority ever seen, even one that is gone."""
-    buffer = buffer_of(solution, [-8.5, 1.5], capacity=4, alpha=0.5)
+    buffer = buffer_of(solution, [8.5, 1.5], capacity=4, alpha=0.5)
     buffer.add(12)
     expect_weights(buffer, [9, 2, 9], alpha=0.5)
     update(buffer, [0, 2], [0.5, 3.5])
@@ -190,7 +200,7 @@ def test_repeated_slot(solution):
 
 def test_small_batches(solution):
     """Small batches have the right shares too, and are drawn with replacement."""
-    expect_shares(buffer_of(solution, [0.5, 1.5, 0.5]), [1, 2, 1], batch_size=1, batches=150)
+    expect_shares(buffer_of(solution, [0.5, 0.5, 5.5]), [1, 1, 6], batch_size=1, batches=150)
     expect_shares(buffer_of(solution, [0.5, 19.5, 0.5]), [1, 20, 1], batch_size=2, batches=50)
 
 
@@ -198,7 +208,7 @@ def test_extreme_priorities(solution):
     """Tiny priorities keep their proportions, also after a huge one has been replaced."""
     buffer = buffer_of(solution, [1e8, 0, 1e8, 1e8], eps=1e-8)
     expect_shares(buffer, [1e8, 1e-8, 1e8, 1e8], batch_size=1000)
-    update(buffer, [0, 2, 3], [0, -1e-8, 0])
+    update(buffer, [0, 2, 3], [0, 1e-8, 0])
     expect_weights(buffer, [1e-8, 1e-8, 2e-8, 1e-8])
     expect_shares(buffer, [1, 1, 2, 1], batch_size=2000)
 
@@ -228,6 +238,7 @@ def test_two_buffers(solution):
 def test_random_use(solution):
     """Everything stays right through a long mix of calls."""
     rng = np.random.default_rng(0)
+    expect_random_use(solution, 4, 1.0, 5.0, 2, rng)
     expect_random_use(solution, 1, 0.6, 0.01, 2, rng)
-    expect_random_use(solution, 5, 0.6, 0.01, 8, rng)
-    expect_random_use(solution, 70, 0.8, 0.2, 5, rng)
+    expect_random_use(solution, 5, 0.6, 0.01, 6, rng)
+    expect_random_use(solution, 37, 0.8, 2.0, 5, rng)

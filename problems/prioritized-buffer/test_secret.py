@@ -15,7 +15,7 @@ def test_small_buffers(solution):
 
 def test_large_buffer(solution):
     """An unseen mix of calls on a larger buffer."""
-    expect_random_use(solution, 45, 0.7, 0.05, 4, np.random.default_rng(4902))
+    expect_random_use(solution, 26, 0.7, 0.05, 5, np.random.default_rng(4902))
 
 
 def test_distributions(solution):

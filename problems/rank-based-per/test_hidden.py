@@ -81,7 +81,7 @@ def test_segment_ends(solution):
     """Segment j ends at the first rank whose cumulative probability reaches j/k."""
     expect_integer(solution.segment_ends(4, 1.0, 2), [2, 4])
     expect_integer(solution.segment_ends(100, 0.7, 4), [5, 19, 48, 100])
-    expect_integer(solution.segment_ends(10, 0.0, 3), [4, 7, 10])
+    expect_integer(solution.segment_ends(8, 0.0, 3), [3, 6, 8])
     expect_integer(solution.segment_ends(2000, 0.5, 3), ends(2000, 0.5, 3))
 
 
@@ -97,7 +97,7 @@ def test_last_end(solution):
     cases = [(N, alpha, 1) for N in range(1, 16) for alpha in (0.0, 0.7)]
     cases += [(N, 1.0, 7) for N in range(7, 27)]
     for case, got in zip(cases, play(solution, [("segment_ends", *case) for case in cases]), strict=True):
-        expect_integer(got, ends(*case))
+        expect_integer(got, ends(*case), note="A sum of probabilities may be rounded to just under 1.")
 
 
 @given(N=st.integers(1, 200), alpha=alphas, k=st.integers(1, 32))

@@ -98,6 +98,7 @@ def test_close_to_a_boundary(solution):
     """find tells the two sides of a boundary apart, for tiny and huge priorities too."""
     for scale in (1, 1e-7, 1e8):
         tree = tree_of(solution, scale * np.array([0.1, 0.2, 0.3, 0.4]))
+        expect(tree.total(), scale)
         boundaries = np.array([0.1, 0.3, 0.6, 1.0])
         expect_found(tree, scale * (boundaries - 2e-9), [0, 1, 2, 3])
         expect_found(tree, scale * (boundaries[:-1] + 2e-9), [1, 2, 3])

@@ -1,5 +1,5 @@
-"""A negative error gives you a negative priority. Some pseudocode leaves the absolute value out, but the
-priority is |δ| + ε.
+"""A negative error lowers your priority, as it does with δ + ε, which some pseudocode has, or with |δ +
+ε|. Take the absolute value of δ first, then add ε.
 """
 
 import numpy as np
