@@ -3,6 +3,7 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.server.storage.database import open_database
+from tests.support.browser import browser, page  # noqa: F401
 from tests.support.postgres import postgres_server
 
 
