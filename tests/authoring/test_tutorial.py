@@ -5,6 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
 from markdown_it import MarkdownIt
 
 import grader.testing
@@ -40,6 +41,7 @@ def run_session(session, folder, environment):
     return folder
 
 
+@pytest.mark.slow
 def test_the_tutorial(installed, tmp_path):  # noqa: F811
     environment = {**os.environ, "PATH": f"{installed.grader.parent}{os.pathsep}{os.defpath}"}
     folder = tmp_path
