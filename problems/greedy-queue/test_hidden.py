@@ -145,7 +145,7 @@ def test_logarithmic_time(solution):
 
     def build(capacity):
         # Many entries, so that a search through only those in use is slow too.
-        queue, indices = solution.GreedyQueue(capacity), range(0, capacity, max(1, capacity // 4096))
+        queue, indices = solution.GreedyQueue(capacity), range(0, capacity, max(1, capacity // 8192))
         list(play(queue, [("update", index, float(index % 7)) for index in indices]))
         return queue
 

@@ -200,7 +200,8 @@ def test_repeated_slot(solution):
 
 def test_small_batches(solution):
     """Small batches have the right shares too, and are drawn with replacement."""
-    expect_shares(buffer_of(solution, [0.5, 0.5, 5.5]), [1, 1, 6], batch_size=1, batches=150)
+    expect_shares(buffer_of(solution, [0.5, 0.5]), [1, 1], batch_size=1, batches=50)
+    expect_shares(buffer_of(solution, [0.5, 0.5, 7.5]), [1, 1, 8], batch_size=1, batches=100)
     expect_shares(buffer_of(solution, [0.5, 19.5, 0.5]), [1, 20, 1], batch_size=2, batches=50)
 
 
