@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.course import Course, CourseError, Problem
 from grader.course.assignments import is_open
 from grader.labs import Lab, load_labs
+from grader.runtimes import bundle
 from grader.site import assets
 from grader.site.markdown import figure_paths, render_markdown
 from grader.site.pages import Pages
@@ -118,7 +119,7 @@ class Site:
     def _offline_list(self, routes: Routes) -> Resource:
         """What the service worker fetches ahead. With a backend it keeps other pages as they are visited."""
         files = assets.assets() | {path: routes[path]() for path in ([""] if self._backend else routes)}
-        del files["sw.js"]
+        del files["sw.js"], files[f"runtime/{bundle.notices_name()}"]
         tags = "".join(path + found.headers["ETag"] for path, found in files.items())
         return json_resource(
             {"revision": hashlib.sha256(tags.encode()).hexdigest()[:20], "paths": list(files)}

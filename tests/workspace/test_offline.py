@@ -1,0 +1,61 @@
+"""The service worker, on a plain file host that goes away and comes back."""
+
+import os
+
+from playwright.sync_api import expect
+
+from tests.support.runtime_page import file_host
+from tests.support.site import RIGHT, edit, grader_site, write_course
+from tests.support.workspace import Workspace, new_context
+
+CACHED = """async () => {
+    const [name] = await caches.keys();
+    return (await (await caches.open(name)).keys()).map((request) => request.url);
+}"""
+
+
+def test_one_visit_to_the_list_is_enough_to_work_offline(browser, tmp_path):
+    grader_site(tmp_path / "www/sub/path", "--course", write_course(tmp_path / "course"))
+    with new_context(browser, service_workers="allow") as context:
+        page = context.new_page()
+        with file_host(tmp_path / "www") as (address, requested):
+            root = address + "sub/path/"
+            page.goto(root)
+            page.locator("[data-offline=ready]").wait_for()
+        assert all(path.startswith("/sub/path/") for path in requested)
+
+        context.new_cdp_session(page).send("Network.clearBrowserCache")
+        page.goto(root + "index.html?from=a-bookmark")
+        page.get_by_role("link", name="Shares of a whole").click()
+        expect(page.locator(".katex")).to_be_visible()
+        expect(page.get_by_role("img", name="A pie")).to_have_js_property("naturalWidth", 20)
+        assert Workspace(page).run(RIGHT) == "passed"
+
+
+def test_a_new_deployment_replaces_the_tests_on_the_next_visit(browser, tmp_path):
+    course, www = write_course(tmp_path / "course"), tmp_path / "www"
+    grader_site(www, "--course", course)
+    with new_context(browser, service_workers="allow") as context:
+        with file_host(www) as (root, requested):
+            workspace = Workspace(context.new_page(), root)
+            assert workspace.run(RIGHT) == "passed"
+            workspace.page.locator("[data-offline=ready]").wait_for()
+            assert root + "problems/double/tests.json" in workspace.page.evaluate(CACHED)
+
+            edit(course / "problems/shares/test_hidden.py", "[4.0])), [1.0]", "[0.0])), [0.0]")
+            edit(course / "reference/shares/solution.py", "x.sum()", "x.sum() or 1")
+            write_course(tmp_path / "later", opens="2999-01-01")
+            (course / "course.toml").write_text((tmp_path / "later/course.toml").read_text())
+            grader_site(www, "--course", course)
+            for path in www.rglob("*"):  # As a reproducible build would date them.
+                os.utime(path, (1e9, 1e9))
+
+            requested.clear()
+            workspace.reload()
+            assert workspace.run(RIGHT) == "failed"
+            workspace.page.locator("[data-offline=ready]").wait_for()
+            assert not [path for path in requested if path.startswith(("/runtime/", "/app/"))]
+            assert not [address for address in workspace.page.evaluate(CACHED) if "double" in address]
+
+        workspace.reload()
+        assert workspace.run(RIGHT) == "failed"
