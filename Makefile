@@ -1,7 +1,8 @@
 # Needs Python 3.11 or later, Node.js 20.19 or later, and make.
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+VERIFY :=
+SELECT := -m "not slow"
 
 PYTHON_READY := .venv/.installed
 NODE_READY := web/node_modules/.package-lock.json
@@ -19,13 +20,13 @@ run: setup
 setup: $(BUILT)
 
 test: lint test-tools
-	$(BIN)/grader verify --strict
-	$(PYTEST) -m "not slow"
+	$(BIN)/grader verify --strict $(VERIFY)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(SELECT)
 
 # `make test`, and the checks that are too slow to run often.
-test-all: lint test-tools
-	$(BIN)/grader verify --strict --runtime both --mutate
-	$(PYTEST)
+test-all: VERIFY := --runtime both --mutate
+test-all: SELECT :=
+test-all: test
 
 # Finds or installs Chromium and PostgreSQL.
 test-tools: setup

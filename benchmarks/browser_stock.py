@@ -29,7 +29,7 @@ const started = (async () => {
     fetch("files.json").then((response) => response.json()),
   ]);
   for (const [path, source] of Object.entries(files)) {
-    pyodide.FS.mkdirTree(`/home/pyodide/${path}/..`);
+    pyodide.FS.mkdirTree(pyodide.PATH.dirname(`/home/pyodide/${path}`));
     pyodide.FS.writeFile(`/home/pyodide/${path}`, source);
   }
   return pyodide.pyimport("runner");

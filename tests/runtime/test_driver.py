@@ -1,5 +1,7 @@
 """The page's `Python`: loading, Stop, the scratch pane, and what carries over between runs."""
 
+import gzip
+
 import pytest
 
 from tests.faults.cases import RIGHT
@@ -55,6 +57,14 @@ def test_a_damaged_snapshot_is_made_anew(python, profile, url):
     stored(python, "saved.boot.snapshot = saved.boot.snapshot.slice(4)")
     with profile.new_page() as page:
         assert RuntimePage(page, url).scratch("", "np.arange(3)") == "array([0, 1, 2])\n"
+
+
+def test_a_browser_that_cannot_compile_python_says_so(browser, url):
+    with browser.new_page() as page:
+        page.route("**/python-*", lambda route: route.fulfill(body=gzip.compress(b"Not WebAssembly")))
+        failed = RuntimePage(page, url)
+        page.evaluate("python.start().catch(() => {})")
+        assert "WebAssembly" in failed.states()[-1]["reason"]
 
 
 def test_stop_ends_the_running_call_and_those_that_wait(python, payload):

@@ -34,6 +34,14 @@ export async function boot({ files, snapshot }: Boot, onError: (line: string) =>
       }),
   });
 
+  // It also swallows a failure to compile, and waits for ever. Left unhandled, a copy of it ends the start.
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...parts) => {
+    const instance = instantiate(...parts);
+    instance.then();
+    return instance;
+  };
+
   let module!: Emscripten;
   let layout!: Uint32Array<ArrayBuffer>;
   const pyodide = await loadPyodide({
