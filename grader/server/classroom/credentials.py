@@ -48,8 +48,10 @@ def with_links(connection: Connection) -> set[int]:
 
 def new_links(connection: Connection, actor: Person | None, owners: list[Person], url: str) -> list[str]:
     """A new link for each. Earlier ones still work, so exporting twice locks nobody out."""
-    for person in owners:
-        audit.record(connection, actor, person, "Link made")
+    if len(owners) == 1:
+        audit.record(connection, actor, owners[0], "Link made")
+    elif owners:
+        audit.record(connection, actor, None, "Links made", f"for {len(owners)} people")
     return [f"{url}/class/link/{_issue(connection, person, 'link')}" for person in owners]
 
 
