@@ -11,6 +11,8 @@ from grader.judge.failures import CheckFailed, Comparison
 __tracebackhide__ = True
 
 FALSE_FAILURE = 1e-12
+MIN_DRAWS = 50
+"""Fewer would pass almost whatever they were."""
 
 
 def expect_distribution(draws: Any, probs: Any, note: str | None = None) -> None:
@@ -28,8 +30,9 @@ def expect_distribution(draws: Any, probs: Any, note: str | None = None) -> None
     if (sample := numbers(draws)) is None:
         raise wrong_type(draws, "an array of integers", ..., note)
     sample = as_array(draws, sample.shape, integer=True).ravel()
-    if sample.size == 0:
-        raise CheckFailed("Your code drew nothing.", subject=draws, note=note)
+    if sample.size < MIN_DRAWS:
+        summary = f"There are {sample.size} draws, and at least {MIN_DRAWS} are needed to judge them."
+        raise CheckFailed(summary, subject=draws, note=note)
     if (outside := sample[(sample < 0) | (sample >= len(expected))]).size:
         summary = f"Your code drew {outside[0]}, which is outside 0 to {len(expected) - 1}."
         raise CheckFailed(summary, subject=draws, note=note, kind="range")

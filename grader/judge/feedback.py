@@ -10,14 +10,15 @@ from grader.judge.report import Detail, Frame, Shown
 from grader.judge.setback import Setback
 from grader.judge.show import show, source
 
-_MAX_CALLS = 40
+_MAX_CALLS = 60
+_CALLS_IF_CUT = 8
 _MAX_SOURCE = 300
 _FORMS = {"__len__": "len({0})", "__iter__": "list({0})", "__call__": "{0}({1})", "__getitem__": "{0}[{1}]"}
 
 
 def detail_of(setback: Setback, code: str) -> Detail:
     detail = Detail(storable(setback.summary), note=setback.note, frames=frames_of(setback, code))
-    if setback.call:
+    if setback.call and setback.kind != "slow":
         detail.call = storable(_script(setback.call, setback.calls))
     if comparison := setback.comparison:
         detail.got = show(comparison.got, comparison.differs)
@@ -90,12 +91,13 @@ def _script(last: Call, calls: list[Call]) -> str:
             history.append((f"{names[made.number]} = ", call))
         elif call.target._handle.number in used:
             history.append(("", call))
-    left_out = len(history) - _MAX_CALLS
+    # A history that is cut cannot be pasted anyway, so it is cut short.
+    left_out = len(history) - _CALLS_IF_CUT if len(history) > _MAX_CALLS else 0
     if left_out > 0:
         del history[1 : 1 + left_out]
     lines = [prefix + _expression(call, names) for prefix, call in [*history, ("", last)]]
     if left_out > 0:
-        lines.insert(1, f"# {left_out:,} more call{'s' * (left_out > 1)} left out here")
+        lines.insert(1, f"# {left_out:,} more calls left out here")
     return "\n".join(lines)
 
 

@@ -17,7 +17,8 @@ MAX_RATIO = 12
 """From 2^6 to 2^20, logarithmic code slows by up to about 4 times, and linear code by 28 or more."""
 _TRIES = 7
 _PATIENCE = 0.3
-"""Seconds after which two slow tries are enough."""
+"""Seconds after which two tries are enough."""
+_LONG_ENOUGH = 0.01
 
 
 def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64, large: int = 2**20) -> None:
@@ -33,16 +34,9 @@ def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64,
     with little._connection.allowance.building() if type(little) is Remote else nullcontext():
         big = build(large)
     for make_steps in steps:
-        measure = _stopwatch(little, make_steps(small))
-        base = min(measure(), measure())
+        base = _Stopwatch(little, make_steps(small)).settled()
         calls = make_steps(large)
-        measure = _stopwatch(big, calls)
-        best = math.inf
-        for tries in range(1, _TRIES + 1):
-            best = min(best, measure())
-            if best <= MAX_RATIO * base or (tries > 1 and best * tries > _PATIENCE):
-                break
-        if best > MAX_RATIO * base:
+        if not _Stopwatch(big, calls).gets_under(MAX_RATIO * base):
             names = ", ".join(f"`{name}`" for name in dict.fromkeys(call[0] for call in calls))
             raise CheckFailed(
                 f"Calls of {names} cost over {MAX_RATIO} times as much at size {large:,} as at {small:,}, "
@@ -51,22 +45,49 @@ def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64,
             )
 
 
-def _stopwatch(target: Any, calls: list[tuple[Any, ...]]) -> Callable[[], float]:
-    """Measures the seconds that one round of calls takes, over as many rounds as the clock needs."""
-    if type(target) is Remote:
-        repeat = target._connection.timer(target, calls)
-        shortest = target._connection.open().shortest_timing
-    else:
-        repeat, shortest = _local_timer(target, calls), 0.001
-    rounds = 1
+class _Stopwatch:
+    """Measures the seconds that one round of calls takes.
 
-    def measure() -> float:
-        nonlocal rounds
-        while (seconds := repeat(rounds)) < shortest:
-            rounds = math.ceil(rounds * 1.3 * shortest / max(seconds, shortest / 8))
-        return seconds / rounds
+    A measurement can only be too high: by the cost of the round trip, or by a busy machine. Each new try
+    therefore runs twice as many rounds, which spreads both thinner, and the lowest counts.
+    """
 
-    return measure
+    def __init__(self, target: Any, calls: list[tuple[Any, ...]]) -> None:
+        if type(target) is Remote:
+            self._repeat = target._connection.timer(target, calls)
+            self._shortest = target._connection.open().shortest_timing
+        else:
+            self._repeat, self._shortest = _local_timer(target, calls), 0.001
+        self._shortest = max(self._shortest, 4 * min(self._repeat(0), self._repeat(0)))
+        self._rounds = 1
+        self._spent = 0.0
+
+    def settled(self) -> float:
+        """The cost, once more rounds no longer change it much."""
+        best = self._measure()
+        for _ in range(_TRIES):
+            cost, before = self._measure(), best
+            best = min(best, cost)
+            if 0.75 * before < cost < 1.5 * before or self._spent > _PATIENCE:
+                break
+        return best
+
+    def gets_under(self, limit: float) -> bool:
+        for tries in range(_TRIES):
+            if self._measure() <= limit:
+                return True
+            if tries and self._spent > _PATIENCE:
+                break
+        return False
+
+    def _measure(self) -> float:
+        while (seconds := self._repeat(self._rounds)) < self._shortest:
+            self._rounds = math.ceil(self._rounds * 1.3 * self._shortest / max(seconds, self._shortest / 8))
+        cost = seconds / self._rounds
+        self._spent += seconds
+        if seconds < _LONG_ENOUGH:
+            self._rounds *= 2
+        return cost
 
 
 def _local_timer(target: Any, calls: list[tuple[Any, ...]]) -> Callable[[int], float]:

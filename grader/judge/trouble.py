@@ -132,7 +132,7 @@ def _syntax(error: SyntaxError) -> Trouble:
 
 def _advice(error: BaseException) -> str | None:
     if isinstance(error, RecursionError):
-        return "The recursion never ends. Does every path reach a base case?"
+        return "The recursion never ends, or goes too deep. Does every path reach a base case?"
     if isinstance(error, NotImplementedError):
         return "This part is still to be written."
     if isinstance(error, NameError) and error.name in _USUAL_IMPORTS:

@@ -99,7 +99,7 @@ def test_right_samplers_pass():
         assert expect_distribution(rng.choice(5, size=2000, p=probs), probs) is None
     stratified = np.searchsorted(np.cumsum(probs), (np.arange(500) + rng.random(500)) / 500)
     expect_distribution(stratified, probs)
-    expect_distribution([0] * 9, [1.0])
+    expect_distribution([0] * 50, [1.0])
 
 
 @pytest.mark.parametrize(
@@ -107,11 +107,11 @@ def test_right_samplers_pass():
     [
         ([0] * 5500 + [1] * 4500, [0.5, 0.5], "55.00%"),
         ([0] * 9999 + [1], [1, 0], "never"),
-        ([0, 2], [0.5, 0.5], "outside"),
-        ([0, -1], [0.5, 0.5], "outside"),
+        ([0, 2] * 50, [0.5, 0.5], "outside"),
+        ([0, -1] * 50, [0.5, 0.5], "outside"),
         ([0.0, 1.0], [0.5, 0.5], "integer"),
         ([0, [1]], [0.5, 0.5], "list"),
-        ([], [1.0], "nothing"),
+        ([0], [0.5, 0.5], "at least 50"),
         (np.repeat(range(100), [110] * 50 + [90] * 50), [0.01] * 100, "0 to 49"),
     ],
 )
