@@ -32,11 +32,12 @@ UNUSED = re.compile(
 
 
 def compiled_archives() -> Path:
-    """A folder with the standard library's zip and `wheels/`, all compiled. Slow once, then cached."""
+    """A folder with the compiled standard library and `wheels/`, and `hypothesis/`, its tables. Cached."""
     inputs = [
         SCRIPTS / "browser.lock",
         SCRIPTS / "compiler.lock",
         SCRIPTS / "py_compile.mjs",
+        SCRIPTS / "unicode_tables.mjs",
         Path(__file__),
         PYODIDE / STDLIB,
     ]
@@ -62,6 +63,8 @@ def _compile(work: Path) -> Path:
     for wheel in download("browser.lock", work / "wheels").iterdir():
         _trim(wheel, wheels / wheel.name)
     subprocess.run(["node", SCRIPTS / "py_compile.mjs", compiler, wheels, "0"], check=True)
+    (archives / "hypothesis").mkdir()
+    subprocess.run(["node", SCRIPTS / "unicode_tables.mjs", wheels, archives / "hypothesis"], check=True)
     return archives
 
 

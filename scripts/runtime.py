@@ -62,6 +62,8 @@ def _interpreter_and_packages() -> list[tuple[str, bytes]]:
             # Pyodide would list these in a JavaScript object, which no snapshot can hold.
             names = [name for name in wheel.namelist() if ".dist-info/" not in name]
             packages |= {f"{SITE_PACKAGES}/{name}": wheel.read(name) for name in names}
+    for path in compiled.glob("hypothesis/unicode_data/*/*"):
+        packages[f"lib/{path.relative_to(compiled).as_posix()}"] = path.read_bytes()
     return [
         packed("python", (PYODIDE / "pyodide.asm.wasm").read_bytes()),
         packed("stdlib", archive({"lib/python314.zip": (compiled / STDLIB).read_bytes()})),

@@ -15,7 +15,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -23,10 +22,11 @@ from grader.judge.channel import Stopped
 from grader.judge.output import Capture
 from grader.judge.report import Status
 from grader.judge.student import Student
+from grader.runtimes import inworker_clock as clock
 
 _FILENAME = "solution.py"
 _LOOKS = (1 / 8, 1 / 2)
-"""The parts of its time after which a call's memory is measured."""
+"""The parts of its time after which a call's memory, and its share of the processor, are measured."""
 _RUNAWAY_BYTES = 2 << 20
 """Less than in the sandbox: pointers are half the size here, and loops are slower."""
 
@@ -61,10 +61,12 @@ class Supervisor:
         self._counts: dict[str, int] = {}
         self._call: _Call | None = None
         self._announced = False
+        self._share = 1.0
+        """A busy machine should fail nobody, so only this part of the time that passes is charged."""
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        sleep, time.sleep = time.sleep, _sleep
+        sleep, time.sleep = time.sleep, clock.sleep
         signal.signal(signal.SIGALRM, self._tick)
         try:
             yield
@@ -80,8 +82,8 @@ class Supervisor:
         return at, self._interruptions.get(at)
 
     def make_call(self, at: str, student: Student, request: bytes, seconds: float) -> tuple[bytes, float]:
-        self.emit({"type": "call", "at": at, "seconds": seconds})
-        call = self._call = _Call(student, _clock(), seconds)
+        self.emit({"type": "call", "at": at, "seconds": seconds / self._share})
+        call = self._call = _Call(student, clock.now(), seconds)
         self._announced = True
         reply = b""
         try:
@@ -90,7 +92,7 @@ class Supervisor:
         finally:
             self._call = None
         if call.status is None:
-            return reply, _clock() - call.start
+            return reply, self._used(call)
         # If a later call kills the interpreter, this one need not be waited for again.
         words = base64.b64encode(call.last_words).decode()
         self.emit({"type": "interruption", "interruption": {"at": at, "status": call.status, "words": words}})
@@ -106,27 +108,34 @@ class Supervisor:
         if not call.looking:  # A look can outlast a tick.
             call.looking = True
             try:
-                _look_at(call, frame)
+                self._look_at(call, frame)
             finally:
                 call.looking = False
 
+    def _look_at(self, call: _Call, frame: FrameType | None) -> None:
+        if len(call.sizes) < len(_LOOKS) and self._used(call) > _LOOKS[len(call.sizes)] * call.seconds:
+            began = clock.now()
+            self._share = clock.processor_share()
+            call.sizes.append(_allocated_bytes())
+            call.start += clock.now() - began
+            self.emit({"type": "extension", "seconds": (call.seconds - self._used(call)) / self._share})
+        if self._used(call) <= call.seconds:
+            return
+        if any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):
+            if call.status is None:
+                call.status = "memory" if _still_growing([*call.sizes, _allocated_bytes()]) else "timeout"
+                call.last_words = call.student.last_words(frame)
+            raise _TimeIsUp
 
-def _look_at(call: _Call, frame: FrameType | None) -> None:
-    spent = (_clock() - call.start) / call.seconds
-    if len(call.sizes) < len(_LOOKS) and spent > _LOOKS[len(call.sizes)]:
-        call.sizes.append(_allocated_bytes())
-    if spent > 1 and any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):
-        if call.status is None:
-            call.status = "memory" if _still_growing([*call.sizes, _allocated_bytes()]) else "timeout"
-            call.last_words = call.student.last_words(frame)
-        raise _TimeIsUp
+    def _used(self, call: _Call) -> float:
+        return (clock.now() - call.start) * self._share
 
 
 class WatchedChannel:
     """A fresh copy of the submission."""
 
     def __init__(self, supervisor: Supervisor) -> None:
-        self.shortest_timing = max(0.002, 10 * _resolution())
+        self.shortest_timing = max(0.002, 10 * clock.resolution())
         self._supervisor = supervisor
         self._capture = Capture(echo=lambda text: supervisor.emit({"type": "output", "text": text}))
         self._student = Student(self._capture, _FILENAME)
@@ -144,25 +153,6 @@ class WatchedChannel:
     def close(self) -> None:
         """The next copy gets the memory that this one holds."""
         self._student.release()
-
-
-_clock = time.perf_counter
-
-
-def _sleep(seconds: float, /) -> None:
-    """Pyodide's own `sleep` spins too, but deaf to signals."""
-    end = _clock() + seconds
-    while _clock() < end:
-        pass
-
-
-@cache
-def _resolution() -> float:
-    """Browsers make their clocks coarse, from a tenth of a millisecond up."""
-    start = _clock()
-    while (now := _clock()) == start:
-        pass
-    return min(now - start, 0.001)
 
 
 def _allocated_bytes() -> int:

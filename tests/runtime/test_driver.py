@@ -155,3 +155,9 @@ def test_scratch_output_is_bounded(python):
         output = python.scratch(flood)
         assert len(output) < 101_000
         assert output.endswith("left out.\n")
+
+
+def test_hypothesis_finds_its_tables_of_characters(python):
+    code = "from hypothesis.internal.charmap import charmap_file"
+    snippet = "charmap_file().exists(), charmap_file('codec-v2-utf-8').exists()"
+    assert python.scratch(code, snippet) == "(True, True)\n"

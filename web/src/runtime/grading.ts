@@ -32,6 +32,7 @@ interface Interruption {
 
 type Event =
   | { type: "call"; at: string; seconds: number }
+  | { type: "extension"; seconds: number }
   | { type: "returned" }
   | { type: "output"; text: string }
   | { type: "interruption"; interruption: Interruption }
@@ -115,8 +116,8 @@ export class Grading {
   #hear(event: Event, { growth }: Interpreter): void {
     if (event.type === "output") {
       if (this.#call) this.#call.output += event.text;
-    } else if (event.type === "call") {
-      this.#call = { at: event.at, output: "", growth };
+    } else if (event.type === "call" || event.type === "extension") {
+      if (event.type === "call") this.#call = { at: event.at, output: "", growth };
       this.#deadline = this.clock() + event.seconds + GRACE_SECONDS;
     } else {
       this.#call = null;

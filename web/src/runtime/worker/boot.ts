@@ -47,7 +47,12 @@ export async function boot({ files, snapshot }: Boot, onError: (line: string) =>
   const pyodide = await loadPyodide({
     indexURL: ORIGIN,
     lockFileContents: { info, packages: {} },
-    env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONINSPECT: "" },
+    env: {
+      PYTHONHASHSEED: "0",
+      PYTHONDONTWRITEBYTECODE: "1",
+      PYTHONINSPECT: "",
+      HYPOTHESIS_STORAGE_DIRECTORY: "/lib/hypothesis",
+    },
     stdin: () => null,
     stdout: () => {},
     stderr: onError,
