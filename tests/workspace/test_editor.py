@@ -51,6 +51,8 @@ def test_a_phone_stacks_the_panes(workspace):
     statement, code, output = boxes(page)
     assert statement["y"] + statement["height"] < code["y"] < output["y"]
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+    page.get_by_role("link", name="Go to the code").click()
+    expect(workspace.editor).to_be_in_viewport()
     assert axe_violations(page) == []
 
 

@@ -77,7 +77,7 @@ def test_an_exception_marks_its_line_until_the_next_edit(loaded):
 def test_a_syntax_error_marks_its_column(loaded):
     assert loaded.run("def shares(x):\n    return '𝛽' + “x”\n") == "invalid"
     expect(loaded.page.locator(".cm-fault-column")).to_have_text("“")
-    expect(loaded.button("Line 2, column 18")).to_be_visible()
+    expect(loaded.button("Go to line 2")).to_be_visible()
     assert axe_violations(loaded.page) == []
 
 

@@ -52,7 +52,6 @@ export class Editor {
       pythonLanguage.data.of({ autocomplete: completeNames(companion) }),
       faultMark,
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({
         "aria-label": label,
         "aria-describedby": "editor-help",
@@ -88,7 +87,14 @@ export class Editor {
   }
 
   markFault(fault: Fault | null): void {
-    this.view.dispatch({ effects: setFault.of(fault) });
+    const { view } = this;
+    view.dispatch({ effects: setFault.of(fault) });
+    if (!fault) return;
+    // Not CodeMirror's scrollIntoView, which on a phone would take the page away from the results.
+    const { top } = view.lineBlockAt(view.state.doc.line(Math.min(fault.line, view.state.doc.lines)).from);
+    const { scrollTop, clientHeight } = view.scrollDOM;
+    const inSight = top >= scrollTop && top < scrollTop + clientHeight - 3 * view.defaultLineHeight;
+    if (!inSight) view.scrollDOM.scrollTop = top - clientHeight / 3;
   }
 
   /** Takes the focus, and moves to a line if one is given. */

@@ -82,7 +82,7 @@ function provenance(run: Run): string {
 }
 
 function Findings({ report, onLine }: { report: Report; onLine: (line: number) => void }) {
-  const { hint, message, line, column } = report;
+  const { hint, message, line } = report;
   return (
     <>
       {message && (
@@ -90,8 +90,7 @@ function Findings({ report, onLine }: { report: Report; onLine: (line: number) =
           {line && (
             <div class="box-title">
               <button type="button" class="link" onClick={() => onLine(line)}>
-                Line {line}
-                {column ? `, column ${column}` : ""}
+                Go to line {line}
               </button>
             </div>
           )}

@@ -4,7 +4,8 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Html } from "../pages/data.ts";
 import "./prose.css";
 
-export function Prose({ html }: { html: Html }) {
+/** While `hold` is set the maths waits, so that its fonts do not delay something more urgent. */
+export function Prose({ html, hold = false }: { html: Html; hold?: boolean }) {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = box.current;
@@ -13,10 +14,10 @@ export function Prose({ html }: { html: Html }) {
     observer.observe(element);
     if (element.querySelector(".math")) {
       // Until it arrives, or if it never does, the TeX is shown as it is.
-      import("./maths.ts").then(({ typeset }) => typeset(element)).catch(console.warn);
+      import("./maths.ts").then(({ typeset }) => hold || typeset(element)).catch(console.warn);
     }
     return () => observer.disconnect();
-  }, [html]);
+  }, [html, hold]);
   // The HTML is from render_markdown, which escapes all raw HTML.
   return <div class="prose" ref={box} dangerouslySetInnerHTML={{ __html: html }} />;
 }

@@ -45,7 +45,7 @@ export function CodePane({ problem, draft, notice, onNotice, onReplace, children
   );
 
   return (
-    <section class="pane code-pane" aria-label="Your solution">
+    <section id="code" class="pane code-pane" aria-label="Your solution">
       <div class="pane-bar">
         <span class="file-name">{fileName}</span>
         {saved && <span class="saved">Saved</span>}

@@ -15,12 +15,13 @@ interface ReadingPaneProps {
   problem: ProblemPage;
   user: string | null;
   progress: Progress;
+  editorReady: boolean;
   tab: ReadingTab;
   onTab: (tab: ReadingTab) => void;
   history: ComponentChildren;
 }
 
-export function ReadingPane({ problem, user, progress, tab, onTab, history }: ReadingPaneProps) {
+export function ReadingPane({ problem, user, progress, editorReady, tab, onTab, history }: ReadingPaneProps) {
   const { slug, hints } = problem;
   const solved = progress === "solved";
   const tabs: Tab<ReadingTab>[] = [{ id: "problem", label: "Problem", icon: "list" }];
@@ -35,6 +36,9 @@ export function ReadingPane({ problem, user, progress, tab, onTab, history }: Re
           <Difficulty level={problem.difficulty} />
           {problem.track && <span class="badge">{problem.track}</span>}
           <ProgressBadge progress={progress} />
+          <a class="button jump" href="#code">
+            Go to the code
+          </a>
         </p>
       </div>
       <div class="pane-bar">
@@ -42,7 +46,7 @@ export function ReadingPane({ problem, user, progress, tab, onTab, history }: Re
       </div>
       <TabPanel id="problem" selected={tab}>
         <div class="reading">
-          <Prose html={problem.statement} />
+          <Prose html={problem.statement} hold={!editorReady} />
         </div>
       </TabPanel>
       <TabPanel id="hints" selected={tab}>

@@ -78,6 +78,10 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
   };
 
   const { output, running } = runner;
+  const log = useRef<HTMLPreElement>(null);
+  useEffect(() => {
+    log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [output]);
   const placeholder =
     output === null ? "Runs your file, then this code. Values and prints appear here." : "No output.";
   return (
@@ -94,7 +98,7 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
           </button>
         </div>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
-        <pre class="code" role="log" aria-label="Scratch output" aria-busy={running} tabIndex={0}>
+        <pre class="code" ref={log} role="log" aria-label="Scratch output" aria-busy={running} tabIndex={0}>
           {output || (!running && <span class="placeholder">{placeholder}</span>)}
         </pre>
       </div>

@@ -102,6 +102,7 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
               problem={problem}
               user={user?.key ?? null}
               progress={work.progress}
+              editorReady={editor !== null}
               tab={readingTab}
               onTab={setReadingTab}
               history={
@@ -110,7 +111,7 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
                 )
               }
             />
-            <Split direction="rows" label="Height of the editor" initial={48}>
+            <Split direction="rows" label="Height of the editor" initial={54}>
               <CodePane
                 problem={problem}
                 draft={work.draft}
