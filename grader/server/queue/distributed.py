@@ -177,7 +177,7 @@ class DistributedQueue:
                 return  # the sweep of the course that is in force queues it again
             waiting = (submissions.c.key == key, submissions.c.state == "queued")
             connection.execute(update(submissions).where(*waiting).values(state="running"))
-        report = grading.grade(self._database, self._pool, self._course, job)
+        report = grading.grade_stored(self._database, self._pool, self._course, job)
         if report is None:
             return
         if report.verdict == "grader_error" and lane and context.job.attempts + 1 < grading.TRIES:

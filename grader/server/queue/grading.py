@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import bindparam, select
 
-from grader.course import Course
+from grader.course import Course, Problem
 from grader.judge.report import Report
 from grader.server.logs import log
 from grader.server.queue.jobs import Job
@@ -27,16 +27,19 @@ _WORK = select(submissions.c.problem, submissions.c.state, submissions.c.code).w
 )
 
 
-def grade(database: Database, pool: "JudgePool", course: Course, job: Job) -> Report | None:
-    """None if there is nothing to do: the submission has its result, was erased, or is not of this course."""
+def grade_stored(database: Database, pool: "JudgePool", course: Course, job: Job) -> Report | None:
+    """None if there is nothing to do: the submission has its result, is gone, or is not of this course."""
     with database.read() as connection:
         work = connection.execute(_WORK, {"key": job.key}).first()
     if not work or work.problem not in course.problems or (work.state == "graded" and job.regrade is None):
         return None
-    problem = course.problems[work.problem]
+    return grade(pool, course.problems[work.problem], work.code, job)
+
+
+def grade(pool: "JudgePool", problem: Problem, code: str, job: Job) -> Report:
     started = time.perf_counter()
     try:
-        report = pool.grade(problem, work.code)
+        report = pool.grade(problem, code)
     except Exception as error:
         report = Report.grader_error(problem.slug, problem.version, "native", repr(error))
     about = {"submission": job.key, "problem": problem.slug, "regrade": job.regrade is not None}

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select
 from grader.course import Course
 from grader.server.classroom.terms import attempts_left, terms_for
 from grader.server.errors import Refusal
-from grader.server.queue.jobs import Handin, Job, lane_of
+from grader.server.queue.jobs import IS_PENDING, Handin, Job, lane_of
 from grader.server.storage.tables import people, submissions
 
 MAX_QUEUE = 2000
@@ -15,10 +15,9 @@ MAX_PENDING_EACH = 5
 MAX_HOURLY_EACH = 600
 
 # Built once: making a statement costs more than running it.
-_PENDING = (submissions.c.state == "queued") | (submissions.c.state == "running")
-_DEPTH = select(func.count()).where(_PENDING)
+_DEPTH = select(func.count()).where(IS_PENDING)
 _OWN = select(
-    func.count().filter(_PENDING), func.count().filter(submissions.c.received_at > bindparam("since"))
+    func.count().filter(IS_PENDING), func.count().filter(submissions.c.received_at > bindparam("since"))
 ).where(submissions.c.person_id == bindparam("person"))
 _TURN = select(people.c.id).where(people.c.id == bindparam("person")).with_for_update(key_share=True)
 _INSERT = insert(submissions)

@@ -12,7 +12,7 @@ from grader.course import Course
 from grader.server.classroom.people import Person
 from grader.server.storage.tables import people, regrades, results, submissions
 
-IS_PENDING = submissions.c.state.in_(["queued", "running"])
+IS_PENDING = (submissions.c.state == "queued") | (submissions.c.state == "running")
 CURRENT_RESULT = (results.c.submission_id == submissions.c.id) & (results.c.standing == "current")
 
 

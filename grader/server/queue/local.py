@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import OperationalError
 
-from grader.course import Course
+from grader.course import Course, Problem
 from grader.judge.report import Report
 from grader.server.logs import log
 from grader.server.queue import grading, intake, results
@@ -40,13 +40,19 @@ class LocalQueue:
         self._judges = judges
         self._max_queue = max_queue
         self._lanes = Lanes(background_limit=max(1, judges - 1))
+        self._unflushed: dict[str, tuple[Problem, str]] = {}
         self._running: set[str] = set()
         self._stopping = threading.Event()
 
     def submit(self, course: Course, handin: Handin) -> None:
-        with self._database.write() as connection:
-            job = intake.accept(connection, course, handin, self._max_queue)
-        self._lanes.put(job)
+        """A free judge starts while the disk is flushed. Its result waits for that, as all writes do."""
+        try:
+            with self._database.write() as connection:
+                job = intake.accept(connection, course, handin, self._max_queue)
+                self._unflushed[job.key] = (course.problems[handin.problem], handin.code)
+                self._lanes.put(job)
+        finally:
+            self._unflushed.pop(handin.key, None)
 
     def sweep(self) -> None:
         with self._database.read() as connection:
@@ -94,12 +100,17 @@ class LocalQueue:
 
     def _grade(self, job: Job) -> None:
         for _ in range(grading.TRIES if job.lane else 1):
-            report = grading.grade(self._database, self._pool, self._course(), job)
+            report = self._report(job)
             if report is None or report.verdict != "grader_error":
                 break
             if self._stopping.is_set():
                 return  # the signal that stops us may have hit the judge too
         self._waiters.wake(job.key, self._store(job, report) if report else None)
+
+    def _report(self, job: Job) -> Report | None:
+        if work := self._unflushed.get(job.key):
+            return grading.grade(self._pool, *work, job)
+        return grading.grade_stored(self._database, self._pool, self._course(), job)
 
     def _store(self, job: Job, report: Report) -> str | None:
         """Waits out a full disk. If the server stops first, the next one grades the submission again."""
