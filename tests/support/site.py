@@ -94,7 +94,10 @@ FILES = {
     "labs/pie/lab.toml": """
         title = "A shrinking slice"
         problems = ["shares"]
-        methods = [{ id = "plain", label = "Plain" }, { id = "twice", label = "Twice", problems = ["double"] }]
+        methods = [
+          { id = "plain", label = "Plain" },
+          { id = "twice", label = "Twice", problems = ["double"] },
+        ]
         plot = { x = "Parts", y = "Share" }
     """,
     "labs/pie/lab.py": """

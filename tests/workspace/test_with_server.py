@@ -23,7 +23,9 @@ def classroom(tmp_path_factory):
         def sign_in(page, name):
             page.goto(people[name].link(server.url))
             page.get_by_role("button", name="Sign in").click()
-            page.get_by_role("link", name="Problems").or_(page.get_by_role("link", name="Marks")).first.wait_for()
+            page.get_by_role("link", name="Problems").or_(
+                page.get_by_role("link", name="Marks")
+            ).first.wait_for()
 
         yield server.url + "/", sign_in
 

@@ -1,0 +1,81 @@
+"""What each address holds, for whom."""
+
+import gzip
+import json
+
+import pytest
+
+from grader.course import load_course
+from grader.site import Site, render_markdown
+from grader.site.markdown import first_example
+from tests.support.site import edit, write_course
+
+
+def site_of(folder, **options):
+    return Site(load_course(folder, strict=False), lambda problem: "{}", **options)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "problems/shares/test_secret.py",
+        "problems/shares/solution.json",
+        "problems/shares/../../reference/shares/solution.py",
+        "reference/shares/solution.py",
+        "app/../../site/routes.py",
+        "course.toml",
+    ],
+)
+def test_the_courses_files_have_no_address(tmp_path, path):
+    assert site_of(write_course(tmp_path)).get(path) is None
+
+
+def test_a_statement_can_show_only_its_own_images(tmp_path):
+    write_course(tmp_path)
+    (tmp_path / "elsewhere.svg").write_text("<svg/>")
+    edit(tmp_path / "problems/shares/statement.md", "![A", "![](test_secret.py) ![](../../elsewhere.svg) ![A")
+    files = site_of(tmp_path).files(lambda slug: True)
+    assert {path for path in files if path.startswith("problems/shares/")} == {
+        f"problems/shares/{name}" for name in ("", "tests.json", "pie.svg")
+    }
+    assert "sandbox" in files["problems/shares/pie.svg"].headers["Content-Security-Policy"]
+
+
+def test_an_early_view_is_never_cached_or_shown_to_the_next_visitor(tmp_path):
+    site = site_of(write_course(tmp_path, opens="2999-01-01"))
+    for path in ("", "problems/shares/", "problems/double/", "problems/double/tests.json", "labs/pie/"):
+        assert site.get(path, gzip=True).headers["Cache-Control"] == "no-store"
+        students = site.get(path, visible=lambda slug: slug != "double")
+        if path in ("", "problems/shares/"):
+            assert b"double" not in students.body and students.headers["Cache-Control"] != "no-store"
+        else:
+            assert students is None
+
+
+def test_compression_keeps_the_body(tmp_path):
+    site = site_of(write_course(tmp_path))
+    assert gzip.decompress(site.get("", gzip=True).body) == site.get("").body
+
+
+def test_a_broken_problem_has_a_page_that_says_why(tmp_path):
+    edit(write_course(tmp_path) / "problems/double/problem.toml", "difficulty", "dificulty")
+    site = site_of(tmp_path, reload=True)
+    assert all(b"dificulty" in site.get(path).body for path in ("", "problems/double/"))
+
+
+def test_completions_describe_numpys_names(tmp_path):
+    names = json.loads(site_of(write_course(tmp_path)).get("numpy.json").body)
+    summaries = {name: summary for name, _, summary in names["numpy"]}
+    assert summaries["cumsum"].startswith("Return the cumulative sum")
+    assert summaries["exp"].startswith("Calculate the exponential")
+    assert summaries["pi"] == ""
+
+
+def test_markdown_lets_no_markup_through():
+    html = render_markdown("<b>x</b> $a<b$ [y](javascript:z)\n\n$$<i>$$\n\n```nolanguage\n<u>\n```")
+    assert not any(markup in html for markup in ("<b", "<i>", "<u>", "href"))
+
+
+def test_the_first_example_loses_its_prompts_and_results():
+    text = "```python\nno\n```\n```pycon\n>>> f(\n...   1)\n2\n>>> g()\n```\n```pycon\n>>> later\n```"
+    assert first_example(text) == "f(\n  1)\ng()\n"
