@@ -87,5 +87,4 @@ def test_the_editor_needs_at_most_300_kb(browser, root):
         entries = page.evaluate("performance.getEntries().map(entry => entry.toJSON())")
         usable_at = page.evaluate("usableAt")
     begun_before = sum(entry.get("transferSize", 0) for entry in entries if entry["startTime"] < usable_at)
-    print(begun_before, sum(entry.get("transferSize", 0) for entry in entries))
     assert 100_000 < begun_before <= 300_000
