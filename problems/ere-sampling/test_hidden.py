@@ -73,12 +73,12 @@ def test_smallest_and_largest_windows(solution):
 
 def test_large_buffer(solution):
     """A large window is covered evenly."""
-    ages = (90_000 - 1 - draw(solution, 100_000, 90_000, 80_000, 300)) % 100_000
+    ages = (90_000 - 1 - draw(solution, 100_000, 90_000, 80_000, 600)) % 100_000
     note = "The numbers 0 to 4 are not slots here, but the fifths of the buffer, from newest to oldest."
     expect_distribution(ages // 20_000, [0.25, 0.25, 0.25, 0.25, 0], note)
     expect_distribution(ages % 2, [0.5, 0.5], "Here 0 and 1 stand for the items of even and odd age.")
-    ages = (50 - 1 - draw(solution, 250, 50, 200, 3000)) % 250
-    expect_distribution(ages // 50, [0.25, 0.25, 0.25, 0.25, 0], note)
+    # With 40 draws to a slot, even one slot that is left out shows.
+    expect_distribution(draw(solution, 200, 50, 150, 6000), np.repeat([1, 0, 1, 1], 50) / 150)
 
 
 def test_slots_repeat(solution):

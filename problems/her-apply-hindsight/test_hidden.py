@@ -54,6 +54,14 @@ def test_distance(solution):
     expect(her_rewards(solution, episode(*boxes)), [0, -1, 0, -1, 0])
 
 
+def test_radius(solution):
+    """A box that comes in from afar earns 0 once it is nearer than 0.7, and no sooner."""
+    # Small steps, so that one wrong radius gives other rewards than another and is not given its advice.
+    distances = [1.5, 1.2, *np.arange(1.025, 0.4, -0.02), 0]
+    boxes = [(2, 0), *((2, round(3 - distance, 3)) for distance in distances)]
+    expect(her_rewards(solution, episode(*boxes)), [0 if distance < 0.7 else -1 for distance in distances])
+
+
 def test_success_does_not_end_the_episode(solution):
     """The box may reach the new goal, leave it and come back."""
     boxes = [(4, 1), (4, 1), (2, 1), (4, 1.5), (3, 3), (4, 1)]

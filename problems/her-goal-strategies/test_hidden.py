@@ -70,6 +70,9 @@ def test_resting_and_long_episodes(solution):
     long = np.arange(301.0).reshape(301, 1)
     expect_distribution(draw_rows(solution, long, 20, 500, "future"), [0] * 21 + [1 / 280] * 280, ROWS)
     expect_distribution(draw_rows(solution, long, 20, 500, "episode"), [0] + [1 / 300] * 300, ROWS)
+    # With 40 draws to a row, even one row that is left out shows.
+    for strategy in ("future", "episode"):
+        expect_distribution(draw_rows(solution, long[:111], 0, 4400, strategy), [0] + [1 / 110] * 110, ROWS)
 
 
 def test_rows_repeat(solution):

@@ -48,6 +48,14 @@ def test_distance(solution):
         expect(solution.pusher_outcome(state(box=far), 3), (-1, False))
 
 
+def test_radius(solution):
+    """A box that comes in from afar succeeds once it is nearer than 0.7, and no sooner."""
+    # Small steps, so that one wrong radius fails elsewhere than another and is not given its advice.
+    for distance in (1.5, 1.2, *np.arange(1.025, 0.6, -0.02), 0.25):
+        expected = (0, True) if distance < 0.7 else (-1, False)
+        expect(solution.pusher_outcome(state(box=(4, round(3 - distance, 3))), 3), expected)
+
+
 def test_pusher_leaves(solution):
     """The episode ends when the pusher leaves by any side. The earlier, the higher the cost."""
     expect(solution.pusher_outcome(state(pusher=(-0.1, 1)), 3), (-19, True))

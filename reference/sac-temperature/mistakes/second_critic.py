@@ -1,0 +1,14 @@
+"""Your policy's loss uses only the second critic. Take the smaller of the two for each state, with
+`np.minimum`.
+"""
+
+import numpy as np
+
+
+def policy_loss(q1: np.ndarray, q2: np.ndarray, log_pi: np.ndarray, alpha: float) -> float:
+    return np.mean(alpha * log_pi - q2)
+
+
+def temperature_loss(log_alpha: float, log_pi: np.ndarray, action_dim: int) -> float:
+    H = -action_dim
+    return -np.exp(log_alpha) * np.mean(log_pi + H)
