@@ -36,6 +36,8 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	@# Every lab has a lab.py, so each is a program of its own.
+	for lab in $(dir $(wildcard labs/*/lab.py)); do $(BIN)/mypy $$lab labs/shared || exit; done
 	cd web && npm run --silent check
 
 bench: test-tools

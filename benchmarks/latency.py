@@ -35,7 +35,7 @@ def _five_tests(folder: Path) -> Iterator[Row]:
     problem = load_course(folder / "course").problem(exercise.SLUG)
     baseline, peers = FreshPytest(problem, folder / "pytest"), Peers(folder / "peers")
     with _warm_server(folder / "data", folder / "course") as server:
-        graders = [
+        graders: list[Grader] = [
             partial(_ours, server, problem, True),
             partial(_pytest, baseline, True),
             peers.otter,

@@ -56,7 +56,7 @@ def build_runtime(folder: Path) -> None:
 
 def _interpreter_and_packages() -> list[tuple[str, bytes]]:
     compiled = compiled_archives()
-    packages = {}
+    packages: dict[str, bytes] = {}
     for path in compiled.glob("wheels/*.whl"):
         with zipfile.ZipFile(path) as wheel:
             # Pyodide would list these in a JavaScript object, which no snapshot can hold.

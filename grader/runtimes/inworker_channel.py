@@ -66,7 +66,7 @@ class Supervisor:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        sleep, time.sleep = time.sleep, clock.sleep
+        sleep, time.sleep = time.sleep, clock.sleep  # type: ignore[assignment]
         signal.signal(signal.SIGALRM, self._tick)
         try:
             yield

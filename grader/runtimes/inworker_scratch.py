@@ -19,6 +19,8 @@ MAX_LINES = 2_000
 class _Console(io.RawIOBase):
     """Passes output on as it comes, up to a limit, so that printing for ever cannot flood the page."""
 
+    name = "<stdout>"
+
     def __init__(self, emit: Callable[[str], None]) -> None:
         self._emit = emit
         self._characters = self._lines = 0
