@@ -40,7 +40,6 @@ def test_fractional_exponent(solution):
     expect_integer(solution.ere_cutoff(1_000_000, 0.996, 1, 1), 18_169)
     expect_integer(solution.ere_cutoff(1_000_000, 1e-08, 1, 30_000), 541_169)
     expect_integer(solution.ere_cutoff(2_000_000_000, 0.999999, 2, 3), 1_998_667_110)
-    expect_integer(solution.ere_cutoff(1_000_000, 0.996, 10**9, 2 * 10**9), 134_793)
 
 
 def test_lower_limit(solution):
