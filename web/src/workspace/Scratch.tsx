@@ -25,9 +25,16 @@ export function useScratch(python: Python): ScratchRunner {
     current.current = token;
     // The runtime limits how much is printed.
     let printed = "";
+    // Laying the output out for each line would freeze the page under a loop that prints.
+    let waiting = false;
+    const show = () => {
+      waiting = false;
+      if (current.current === token) setOutput(printed);
+    };
     const print = (text: string) => {
       printed += text;
-      if (current.current === token) setOutput(printed);
+      if (!waiting) requestAnimationFrame(show);
+      waiting = true;
     };
     setOutput("");
     setRunning(true);
@@ -37,6 +44,7 @@ export function useScratch(python: Python): ScratchRunner {
       print(`${printed ? "\n" : ""}${error instanceof Stopped ? "Stopped." : (error as Error).message}`);
     }
     if (current.current !== token) return;
+    show();
     current.current = null;
     setRunning(false);
   };
