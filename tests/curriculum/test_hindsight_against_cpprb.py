@@ -67,7 +67,8 @@ def test_strategies_draw_evenly_from_the_same_rows(ours, strategy):
         assert set(our_rows) == set(their_rows)
 
         candidates = np.isin(np.arange(T + 1), their_rows)
-        expect_distribution(their_rows, candidates / candidates.sum())
+        if strategy != "final":  # For that, cpprb adds a single goal.
+            expect_distribution(their_rows, candidates / candidates.sum())
         expect_distribution(our_rows, candidates / candidates.sum())
 
 
