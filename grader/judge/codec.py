@@ -9,7 +9,7 @@ to its length.
 import json
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -46,6 +46,8 @@ class Handle:
 
     number: int
     type_name: str
+    description: Any = None
+    """Plain data from which the other side can make the object."""
 
 
 def _refuse(value: Any) -> Any:
@@ -74,6 +76,8 @@ class Writer:
             self._count(size=value.nbytes)
             self._buffers.append(value.tobytes())
             return ["array", code, value.shape]
+        if kind is Handle:
+            return ["handle", value.number, value.type_name, self.pack(value.description, depth + 1)]
         if kind is list and len(value) > 1 and _is_table(value, tuple):
             self._count(items=sum(map(len, value)) + len(value))
             return ["rows", *value]
@@ -89,9 +93,10 @@ class Writer:
             return ["bytes", len(value)]
         if kind is complex:
             return ["complex", value.real, value.imag]
-        if kind is Handle:
-            return ["handle", value.number, value.type_name]
         return self.pack(self._substitute(value), depth + 1)
+
+    def pack_all(self, values: Iterable[Any], depth: int = 0) -> list[Any]:
+        return [value if type(value) in _NUMBERS else self.pack(value, depth) for value in values]
 
     def finish(self, packed: list[Any]) -> bytes:
         try:
@@ -104,7 +109,7 @@ class Writer:
 
     def _pack_items(self, tag: str, items: Any, depth: int) -> list[Any]:
         self._count(items=len(items) + 1)
-        return [tag, *[item if type(item) in _NUMBERS else self.pack(item, depth + 1) for item in items]]
+        return [tag, *self.pack_all(items, depth + 1)]
 
     def _count(self, size: int = 0, items: int = 0) -> None:
         self._bytes += size
@@ -149,7 +154,7 @@ def simplify(value: Any) -> Any:
 
 def encode(*values: Any) -> bytes:
     writer = Writer()
-    return writer.finish([writer.pack(value) for value in values])
+    return writer.finish(writer.pack_all(values))
 
 
 def decode(message: bytes, resolve: Callable[[Handle], Any] = lambda handle: handle) -> list[Any]:
@@ -186,10 +191,13 @@ class _Reader:
         if tag == "list":
             return self.unpack_all(node[1:], depth + 1)
         match node:
-            case ["rows", *rows] if _is_table(rows, list):
-                return list(map(tuple, rows))
             case ["scalar", str(code), int(number) | float(number)]:
                 return _DTYPES[code].type(number)
+            case ["handle", int(number), str(type_name), description]:
+                (description,) = self.unpack_all([description], depth + 1)
+                return self._resolve(Handle(number, type_name[:80], description))
+            case ["rows", *rows] if _is_table(rows, list):
+                return list(map(tuple, rows))
             case ["dict", *parts]:
                 parts = self.unpack_all(parts, depth + 1)
                 return dict(zip(_spread(parts[::2]), parts[1::2], strict=True))
@@ -199,8 +207,6 @@ class _Reader:
                 return bytes(self._take(size))
             case ["complex", float(real), float(imaginary)]:
                 return complex(real, imaginary)
-            case ["handle", int(number), str(type_name)]:
-                return self._resolve(Handle(number, type_name[:80]))
         raise BadMessage("unknown tag")
 
     def _array(self, dtype: np.dtype[Any], shape: list[Any]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -91,20 +92,26 @@ class Connection:
                 case [(False, value)]:
                     return value
             self._callables.add(key)
-        return lambda *args, **kwargs: self.call(target, [(name, *args)], kwargs)[0].result
+        return partial(self.call, target, name)
 
-    def call(self, target: Remote, steps: list[Step], kwargs: dict[str, Any]) -> list[Call]:
-        calls = self._record(target, steps, kwargs)
-        results = self._exchange(
-            "call", target._handle.number, steps, kwargs or None, count=len(calls), calls=calls
+    def call(self, target: Remote, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        call = Call(target, name, args, kwargs)
+        calls = self._record([call])
+        (call.result,) = self._exchange(
+            "call", target._handle.number, name, kwargs or None, *args, count=1, calls=calls
         )
+        return call.result
+
+    def play(self, target: Remote, steps: list[Step]) -> list[Call]:
+        calls = self._record(_calls(target, steps))
+        results = self._exchange("play", target._handle.number, steps, count=len(calls), calls=calls)
         for call, result in zip(calls, results, strict=True):
             call.result = result
         return calls
 
     def timer(self, target: Remote, steps: list[Step]) -> Callable[[int], float]:
         """A function that runs the steps so many times over, and gives the seconds that they took."""
-        calls = self._record(target, steps, {})
+        calls = self._record(_calls(target, steps))
         self._exchange("stage", target._handle.number, steps, count=1, timed=True)
 
         def repeat(rounds: int) -> float:
@@ -113,8 +120,7 @@ class Connection:
 
         return repeat
 
-    def _record(self, target: Remote, steps: list[Step], kwargs: dict[str, Any]) -> list[Call]:
-        calls = [Call(target, step[0], step[1:], kwargs) for step in steps]
+    def _record(self, calls: list[Call]) -> list[Call]:
         self.calls += calls
         self.current = calls[-1]
         if struck := self.allowance.struck_out(call.name for call in calls):
@@ -163,9 +169,12 @@ class Connection:
             return results
 
         suspects = calls or []
-        if trouble and operation == "call":
+        if trouble and operation in ("call", "play"):
             suspects = suspects[len(results) :][:1] or suspects[-1:]
             self.current = suspects[0]
+        # Filling the memory can also use up the time. Memory is then the cause.
+        if trouble and trouble.kind == "memory":
+            raise self._end("memory", trouble, suspects)
         if stopped:
             frames = trouble.frames if trouble else ()
             trouble = Trouble(stopped.status, stopped.detail, frames=frames)
@@ -173,8 +182,6 @@ class Connection:
         assert trouble is not None
         if trouble.kind in ("exception", "missing"):
             raise student_error(trouble)
-        if trouble.kind == "memory":
-            raise self._end("memory", trouble, suspects)
         raise Ended(_STATUS.get(trouble.kind, "error"), trouble)
 
     def _end(self, status: Status, trouble: Trouble, suspects: list[Call]) -> Ended:
@@ -198,19 +205,17 @@ class Connection:
             if type(value) is Remote:
                 return value._handle
             if type(value) is np.random.Generator:
-                if value not in rngs:
-                    rngs.append(value)
-                return Handle(~rngs.index(value), "Generator")
+                if value in rngs:
+                    return Handle(~rngs.index(value), "Generator")
+                rngs.append(value)
+                return Handle(-len(rngs), "Generator", generators.describe(value))
             if (simple := codec.simplify(value)) is value:
                 raise Unsendable(f"an object of type {type(value).__name__}, which is not plain data")
             return simple
 
         writer = Writer(substitute)
         try:
-            packed = [operation, self._forget, *map(writer.pack, arguments)]
-            request = writer.finish(
-                [*packed, writer.pack([*map(generators.describe, rngs)]) if rngs else None]
-            )
+            request = writer.finish([operation, self._forget, *writer.pack_all(arguments)])
         except Unsendable as error:
             raise TypeError(f"A test cannot pass a submission {error}") from None
         self._forget = False
@@ -232,7 +237,12 @@ class Connection:
             raise BadMessage(type(error).__name__) from None
 
     def _remote(self, handle: Handle) -> Remote:
-        return Remote(self, handle)
+        return Remote(self, Handle(handle.number, handle.type_name))
+
+
+def _calls(target: Remote, steps: list[Step]) -> list[Call]:
+    no_keywords: dict[str, Any] = {}
+    return [Call(target, step[0], step[1:], no_keywords) for step in steps]
 
 
 def _typed(items: Any, container: Any, item_type: type) -> Any:

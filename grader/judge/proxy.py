@@ -30,7 +30,7 @@ class Remote:
         return f"<{self._handle.type_name} object>"
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._connection.call(self, [("__call__", *args)], kwargs)[0].result
+        return self._connection.call(self, "__call__", *args, **kwargs)
 
     def __len__(self) -> int:
         length: int = self._special("__len__")
@@ -56,7 +56,7 @@ class Remote:
         raise self._not_plain("a number or an array")
 
     def _special(self, name: str, *args: Any) -> Any:
-        return self._connection.call(self, [(name, *args)], {})[0].result
+        return self._connection.call(self, name, *args)
 
     def _not_plain(self, wanted: str) -> CheckFailed:
         summary = f"Your code returned an object of type {self._handle.type_name}, not {wanted}."
@@ -72,7 +72,7 @@ def play(target: Any, steps: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
     steps = list(map(tuple, steps))
     if type(target) is not Remote or not steps:
         return iter([getattr(target, name)(*args) for name, *args in steps])
-    return _follow(target._connection, target._connection.call(target, steps, {}))
+    return _follow(target._connection, target._connection.play(target, steps))
 
 
 def _follow(connection: "Connection", calls: list["Call"]) -> Iterator[Any]:

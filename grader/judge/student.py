@@ -1,6 +1,6 @@
 """The submission's side of the boundary: loads the code and answers the judge's requests.
 
-A request is `(operation, forget handles first?, *arguments, generators)`. A reply is
+A request is `(operation, forget handles first?, *arguments)`. A reply is
 `(*results, trouble, generators' states, output)`. Nothing here is trusted: the submission shares this
 interpreter, and the most that it can gain by changing this code is to choose its own results.
 """
@@ -16,7 +16,7 @@ import numpy as np
 
 from grader.judge import codec, generators, trouble
 from grader.judge.codec import Handle, Unsendable, Writer
-from grader.judge.namespace import Surroundings, new_module
+from grader.judge.namespace import MODULE_NAME, Surroundings, new_module
 from grader.judge.output import Capture
 from grader.judge.trouble import Trouble
 
@@ -38,17 +38,14 @@ class Student:
         self._capture = capture
         self._surroundings: AbstractContextManager[None] = Surroundings(capture) if capture else nullcontext()
         self._filename = filename
-        self._objects: list[Any] = [new_module()]
+        self._objects: list[Any] = [ModuleType(MODULE_NAME)]
         self._generators: list[np.random.Generator] = []
         self._staged: list[tuple[Callable[..., Any], Step]] = []
         self._results: list[Any] = []
 
     def answer(self, request: bytes) -> bytes:
-        # A generator crosses as a handle with a negative number, and is rebuilt once the request is read.
-        operation, forget, *arguments, described = codec.decode(request, self._resolve_object)
-        if described:
-            self._generators = [generators.rebuild(*description) for description in described]
-            arguments = codec.decode(request, self._resolve)[2:-1]
+        self._generators = []
+        operation, forget, *arguments = codec.decode(request, self._resolve)
         writer, problem = Writer(self._substitute), None
         self._results = []
         with self._surroundings:
@@ -57,8 +54,7 @@ class Student:
                     del self._objects[1:], self._staged[:]
                 for result in getattr(self, f"_do_{operation}")(*arguments):
                     self._results.append(writer.pack(result))
-                states = [generators.state_of(rng) for rng in self._generators] if described else None
-                return self._reply(writer, self._results, None, states)
+                return self._reply(writer, self._results, None, self._states())
             except Unsendable as error:
                 problem = Trouble("unsendable", f"Your code returned {error}.")
             except BaseException as error:
@@ -67,10 +63,7 @@ class Student:
                 if isinstance(error, MemoryError):
                     self._free_memory(error)
                 problem = trouble.explain(error, self._filename)
-        if problem.kind != "exception":
-            return self._report(problem)
-        states = [generators.state_of(rng) for rng in self._generators] if described else None
-        return self._report(problem, states)
+        return self._report(problem, self._states() if problem.kind == "exception" else None)
 
     def last_words(self, frame: FrameType | None) -> bytes:
         """The reply for when time is up: where the code is, and what it has printed."""
@@ -82,13 +75,16 @@ class Student:
         vars(self._objects[0]).clear()
         del self._objects[1:], self._staged[:]
 
+    def _states(self) -> list[generators.State] | None:
+        return [*map(generators.state_of, self._generators)] if self._generators else None
+
     def _report(self, problem: Trouble, states: list[generators.State] | None = None) -> bytes:
         """Only the number of the steps that finished comes with trouble, not their results."""
         return self._reply(Writer(codec.simplify), [None] * len(self._results), tuple(problem), states)
 
     def _reply(self, writer: Writer, results: list[Any], *notes: Any) -> bytes:
         output = self._capture.take() if self._capture else None
-        return writer.finish([*results, *map(writer.pack, (*notes, output))])
+        return writer.finish([*results, *writer.pack_all((*notes, output))])
 
     def _free_memory(self, error: BaseException) -> None:
         """Make room to write the reply. The judge loads the code afresh after this."""
@@ -96,6 +92,7 @@ class Student:
         self.release()
 
     def _do_load(self, code: str) -> Iterator[Any]:
+        self._objects = [new_module()]
         names = vars(self._objects[0])
         exec(compile(code, self._filename, "exec", dont_inherit=True), names)
         yield [name for name, value in names.items() if callable(value)]
@@ -104,27 +101,29 @@ class Student:
         value = self._member(target, name)
         yield (True, None) if callable(value) else (False, value)
 
-    def _do_call(self, target: int, steps: list[Step], keywords: dict[str, Any] | None) -> Iterator[Any]:
-        kwargs = keywords or {}
+    def _do_call(self, target: int, name: str, keywords: dict[str, Any] | None, *args: Any) -> Iterator[Any]:
+        yield self._call(target, name, args, keywords or {})
+
+    def _do_play(self, target: int, steps: list[Step]) -> Iterator[Any]:
         for step in steps:
-            name, args = step[0], step[1:]
-            function = self._member(target, name)
-            before: list[Any] = []
-            if kwargs or not _MUTABLE.isdisjoint(map(type, args)):
-                named = itertools.chain(enumerate(args), kwargs.items())
-                before = [
-                    (where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE
-                ]
-            try:
-                result = function(*args, **kwargs)
-            except TypeError:
-                if mismatch := trouble.wrong_signature(function, name, args, kwargs):
-                    raise mismatch from None
-                raise
-            for where, value, snapshot in before:
-                if _snapshot(value) != snapshot:
-                    raise trouble.changed_argument(function, where)
-            yield result
+            yield self._call(target, step[0], step[1:], {})
+
+    def _call(self, target: int, name: str, args: Step, kwargs: dict[str, Any]) -> Any:
+        function = self._member(target, name)
+        before: list[Any] = []
+        if kwargs or not _MUTABLE.isdisjoint(map(type, args)):
+            named = itertools.chain(enumerate(args), kwargs.items())
+            before = [(where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE]
+        try:
+            result = function(*args, **kwargs)
+        except TypeError:
+            if mismatch := trouble.wrong_signature(function, name, args, kwargs):
+                raise mismatch from None
+            raise
+        for where, value, snapshot in before:
+            if _snapshot(value) != snapshot:
+                raise trouble.changed_argument(function, where)
+        return result
 
     def _do_stage(self, target: int, steps: list[Step]) -> Iterator[Any]:
         self._staged = [(self._member(target, step[0]), step[1:]) for step in steps]
@@ -149,11 +148,13 @@ class Student:
             raise trouble.missing("Your code", "function or class", name, dir(target))
         raise trouble.missing(f"Your {type(target).__name__}", "method or attribute", name, dir(target))
 
-    def _resolve_object(self, handle: Handle) -> Any:
-        return self._objects[handle.number] if handle.number >= 0 else None
-
     def _resolve(self, handle: Handle) -> Any:
-        return self._objects[handle.number] if handle.number >= 0 else self._generators[~handle.number]
+        """A generator's handle has a negative number, and describes it where it first occurs."""
+        if handle.number >= 0:
+            return self._objects[handle.number]
+        if handle.description:
+            self._generators.append(generators.rebuild(*handle.description))
+        return self._generators[~handle.number]
 
     def _substitute(self, value: Any) -> Any:
         # An instance of the submission's own class keeps its methods, even if it is a list underneath.

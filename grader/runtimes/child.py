@@ -50,6 +50,13 @@ class ChildChannel:
         except EOFError:
             raise GraderFault("a submission's process did not start") from None
 
+    def share_core(self, core: int) -> None:
+        """This process and the child take turns, and do so faster with one core's caches."""
+        self.wait_until_ready()
+        with suppress(OSError):
+            for pid in (0, self._pid):
+                os.sched_setaffinity(pid, [core])
+
     def exchange(self, request: bytes, seconds: float, *, timed: bool = False) -> tuple[bytes, float]:
         self.wait_until_ready()
         unsent = memoryview(LENGTH.pack(len(request)) + request)
@@ -59,9 +66,7 @@ class ChildChannel:
         try:
             while True:
                 if unsent:
-                    with suppress(BlockingIOError):
-                        unsent = unsent[self._socket.send(unsent) :]
-                    self._poll.modify(self._socket, select.POLLIN | (select.POLLOUT if unsent else 0))
+                    unsent = self._send(unsent)
                 if self._poll.poll(_SLICE * 1000) and (reply := self._receive()) is not None:
                     if timed:
                         self._settle()
@@ -86,6 +91,15 @@ class ChildChannel:
         if self._pid:
             self._nursery.end(self._pid)
             self._pid = 0
+
+    def _send(self, data: memoryview) -> memoryview:
+        """Send what fits, and give the rest."""
+        try:
+            rest = data[self._socket.send(data) :]
+        except BlockingIOError:
+            rest = data
+        self._poll.modify(self._socket, select.POLLIN | (select.POLLOUT if rest else 0))
+        return rest
 
     def _receive(self) -> bytes | None:
         """Read what has come, and give the message if it is now whole."""
@@ -162,6 +176,9 @@ class ChildChannel:
 
 
 def _still_growing(sizes: list[int]) -> bool:
-    """A loop that keeps appending may meet the time limit first, but memory is what it would exhaust."""
-    growth, lately = sizes[-1] - sizes[0], sizes[-1] - sizes[len(sizes) // 2]
-    return growth > _RUNAWAY_BYTES and lately > growth / 4
+    """A loop that keeps appending may meet the time limit first, but memory is what it would exhaust.
+
+    Its growth need not be even: a virtual machine is slow to give out pages that it has never used.
+    """
+    growth, lately = max(sizes) - sizes[0], max(sizes) - max(sizes[: len(sizes) // 2 + 1])
+    return growth > _RUNAWAY_BYTES and lately > _RUNAWAY_BYTES / 4

@@ -10,10 +10,12 @@ import os
 import signal
 import sys
 import traceback
+from contextlib import closing
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from typing import Any, NoReturn
 
+from grader.judge import rehearsal
 from grader.judge.channel import Channel
 from grader.judge.diagnosis import KnownMistake
 from grader.judge.grading import Grading, Options
@@ -23,6 +25,7 @@ from grader.runtimes.child import ChildChannel
 from grader.runtimes.nursery import Nursery
 
 _USUAL_MEMORY_MIB = 512
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @dataclass
@@ -31,14 +34,31 @@ class _Loaded:
     mistakes: list[KnownMistake] = field(default_factory=list)
 
 
+class _Borrowed:
+    """A channel that outlasts the grading that uses it."""
+
+    def __init__(self, channel: ChildChannel) -> None:
+        self.exchange, self.shortest_timing = channel.exchange, channel.shortest_timing
+
+    def close(self) -> None:
+        """Loading the next code gives it a new module."""
+
+
 class Host:
-    def __init__(self, control: Connection, jobs: Connection, nursery: Nursery) -> None:
+    def __init__(self, control: Connection, jobs: Connection, nursery: Nursery, core: int | None) -> None:
         self._control = control
         self._jobs = jobs
         self._nursery = nursery
+        self._core = core
         self._problems: dict[str, _Loaded] = {}
+        self._rehearsal = rehearsal.suite()
+        self._rehearsal.restore(self._rehearsal.record())
 
     def run(self) -> None:
+        # What is imported and cached here, every judge inherits.
+        with closing(ChildChannel(self._nursery, _USUAL_MEMORY_MIB)) as child:
+            for code in (rehearsal.WRONG, rehearsal.RIGHT, rehearsal.RIGHT):
+                self._rehearse(child, code)
         while True:
             gc.freeze()
             # The judge holds this pipe's other end until it exits.
@@ -71,21 +91,43 @@ class Host:
         self._problems[slug] = _Loaded(suite)
         return {"tests": plain([test.info for test in suite.tests]), "examples": examples}
 
+    def _rehearse(self, child: ChildChannel, code: str) -> None:
+        report = Grading(self._rehearsal, code, lambda: _Borrowed(child), "native", Options()).run([])
+        json.dumps(report.to_dict())
+
+    def _spares(self) -> list[ChildChannel]:
+        """Children for the hidden and the secret tests, as far as there is time before the next job.
+
+        A forked process must copy each page that it first writes to. A rehearsal gets that over with.
+        """
+        spares: list[ChildChannel] = []
+        while not spares or (len(spares) < 2 and not self._jobs.poll()):
+            spares.append(ChildChannel(self._nursery, _USUAL_MEMORY_MIB))
+            spares[-1].wait_until_ready()
+            if not self._jobs.poll():
+                self._rehearse(spares[-1], rehearsal.RIGHT)
+        return spares
+
     def _judge(self) -> NoReturn:
         try:
             self._control.close()
             self._nursery.reset()
-            spares = [ChildChannel(self._nursery, _USUAL_MEMORY_MIB)]
+            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+            spares = self._spares()
             job = json.loads(self._jobs.recv_bytes())
             problem = self._problems[job["slug"]]
             memory_mib = problem.suite.spec["memory_mib"]
             if memory_mib != _USUAL_MEMORY_MIB:
                 spares = [ChildChannel(self._nursery, memory_mib)]
-            if problem.suite.tests[-1].info.secret and job["options"].get("secret", True):
+            has_secrets = problem.suite.tests[-1].info.secret and job["options"].get("secret", True)
+            if has_secrets and len(spares) < 2:
                 spares.append(ChildChannel(self._nursery, memory_mib))  # It starts while hidden tests run.
 
             def open_channel() -> Channel:
-                return spares.pop(0) if spares else ChildChannel(self._nursery, memory_mib)
+                child = spares.pop(0) if spares else ChildChannel(self._nursery, memory_mib)
+                if self._core is not None:
+                    child.share_core(self._core)
+                return child
 
             grading = Grading(problem.suite, job["code"], open_channel, "native", Options(**job["options"]))
             report = grading.run(problem.mistakes).to_dict()
@@ -103,11 +145,12 @@ class Host:
 def main() -> None:
     control, jobs = (Connection(int(fd)) for fd in sys.argv[1:3])
     nursery = Nursery(sys.argv[3])
+    host = Host(control, jobs, nursery, json.loads(sys.argv[4]))
     refusal = nursery.wait_until_ready()
     try:
         control.send_bytes(json.dumps({"refusal": refusal}).encode())
         if refusal is None:
-            Host(control, jobs, nursery).run()
+            host.run()
     except (EOFError, ConnectionError):
         pass  # The pool has gone.
 

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from grader.judge import rehearsal
 from grader.judge.diagnosis import KnownMistake
 from grader.judge.grading import Grading, Options
 from grader.judge.report import plain
@@ -18,23 +19,6 @@ Emit = Callable[[dict[str, Any]], None]
 
 _suites: dict[str, Suite] = {}
 _mistakes: dict[str, list[KnownMistake]] = {}
-
-_REHEARSAL = """
-import numpy as np
-import pytest
-from hypothesis import given, settings, strategies as st
-from hypothesis.extra.numpy import arrays
-from grader.testing import expect
-
-@pytest.mark.parametrize("size", [2])
-def test_example(solution, size):
-    assert solution.double(np.ones(size), np.random.default_rng(0)).shape == (size,)
-
-@settings(max_examples=3)
-@given(arrays(np.float64, st.integers(1, 3), elements=st.floats(1, 2)), st.lists(st.integers(0, 3)))
-def test_property(solution, values, unused):
-    expect(solution.double(values, None), 2 * values)
-"""
 
 
 def load(payload_json: str, emit: Emit) -> None:
@@ -56,10 +40,10 @@ def run(request: dict[str, Any], emit: Emit) -> dict[str, Any]:
 
 
 def rehearse() -> None:
-    """Grade a wrong solution, so that all that grading imports on first use is in the worker's snapshot."""
-    files = {"test_hidden.py": _REHEARSAL}
-    suite = Suite({"slug": "", "version": "", "cpu_seconds": 60, "memory_mib": 512, "files": files})
-    _grade(suite, [], "def double(values, rng): return 3 * values", [], lambda event: None)
+    """Grade two solutions, so that all that grading imports on first use is in the worker's snapshot."""
+    suite = rehearsal.suite()
+    for code in (rehearsal.WRONG, rehearsal.RIGHT):
+        _grade(suite, [], code, [], lambda event: None)
 
 
 def _grade(

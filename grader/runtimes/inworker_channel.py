@@ -27,7 +27,7 @@ from grader.runtimes import inworker_clock as clock
 _FILENAME = "solution.py"
 _LOOKS = (1 / 8, 1 / 2)
 """The parts of its time after which a call's memory, and its share of the processor, are measured."""
-_RUNAWAY_BYTES = 2 << 20
+_RUNAWAY_BYTES_A_SECOND = 1 << 20
 """Less than in the sandbox: pointers are half the size here, and loops are slower."""
 
 
@@ -123,7 +123,8 @@ class Supervisor:
             return
         if any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):
             if call.status is None:
-                call.status = "memory" if _still_growing([*call.sizes, _allocated_bytes()]) else "timeout"
+                sizes = [*call.sizes, _allocated_bytes()]
+                call.status = "memory" if _still_growing(sizes, call.seconds) else "timeout"
                 call.last_words = call.student.last_words(frame)
             raise _TimeIsUp
 
@@ -163,7 +164,8 @@ def _allocated_bytes() -> int:
         os.close(device)
 
 
-def _still_growing(sizes: list[int]) -> bool:
+def _still_growing(sizes: list[int], seconds: float) -> bool:
     """A loop that keeps appending may meet the time limit first, but memory is what it would exhaust."""
     growth, lately = sizes[-1] - sizes[0], sizes[-1] - sizes[-2]
-    return growth > _RUNAWAY_BYTES and lately > growth / 4
+    runaway = _RUNAWAY_BYTES_A_SECOND * max(seconds, 0.5)
+    return growth > runaway and lately > runaway / 4

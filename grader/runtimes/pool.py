@@ -1,9 +1,11 @@
 """A bounded pool of warm judges. Every method blocks, and may be called from any thread."""
 
 import json
+import os
+import sys
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeVar
@@ -38,7 +40,8 @@ class JudgePool:
 
     def __init__(self, size: int, sandbox: bool | Literal["user"] = True) -> None:
         self.size = size
-        self._seats = [Seat({True: "full", False: "none", "user": "user"}[sandbox]) for _ in range(size)]
+        mode = {True: "full", False: "none", "user": "user"}[sandbox]
+        self._seats = [Seat(mode, core) for core in _cores(size)]
         self._free = list(self._seats)
         self._changed = threading.Condition()
         self._closed = False
@@ -208,6 +211,12 @@ class JudgePool:
                     seat.stop()
                 self._free.append(seat)
                 self._changed.notify_all()
+
+
+def _cores(seats: int) -> Sequence[int | None]:
+    """A core for each seat, if the pool has exactly one for each. Otherwise the kernel chooses."""
+    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+    return cores if len(cores) == seats else [None] * seats
 
 
 def _spec(problem: Problem, files: dict[str, str]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from grader.runtimes.nursery import ONE_THREAD
 
+_HOST = [sys.executable, "-P", "-Wignore", "-m", "grader.runtimes.host"]
 _START_SECONDS = 180
 
 
@@ -24,12 +25,12 @@ class JudgeFault(RuntimeError):
 
 
 class Seat:
-    def __init__(self, mode: str) -> None:
+    def __init__(self, mode: str, core: int | None) -> None:
         self.loaded: dict[str, str] = {}
         """The version of each problem that the host holds."""
         self.advised: dict[str, str] = {}
         """Likewise for each problem's known mistakes."""
-        self._mode = mode
+        self._settings = [mode, json.dumps(core)]
         self._process: subprocess.Popen[bytes] | None = None
         self._ready = False
 
@@ -45,7 +46,7 @@ class Seat:
         with control, jobs:
             fds = [control.fileno(), jobs.fileno()]
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-Wignore", "-m", "grader.runtimes.host", *map(str, fds), self._mode],
+                [*_HOST, *map(str, fds), *self._settings],
                 env={**inherited, **ONE_THREAD, "PYTHONHASHSEED": "0", "PYTHONOPTIMIZE": ""},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,

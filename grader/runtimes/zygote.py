@@ -47,6 +47,7 @@ def main(control_fd: int, mode: Mode, library: list[str]) -> None:
     _warm_up()
     os.environ.clear()
     gc.freeze()
+    gc.set_threshold(10_000)
     control.sendall(READY)
 
     children: list[int] = []
@@ -86,13 +87,9 @@ def _try_confinement(confinement: Confinement) -> None:
 def _warm_up() -> None:
     """Fill the caches that every child would fill for itself."""
     student = Student(Capture())
-    student.answer(
-        codec.encode(
-            "load", False, "import numpy as np\ndef f(x, y): return x**y / np.sum(x) / x.max()", None
-        )
-    )
+    student.answer(codec.encode("load", False, "import numpy as np\ndef f(x, y): return x**y / np.sum(x)"))
     for _ in range(20):
-        student.answer(codec.encode("call", True, MODULE.number, [("f", np.ones(2), 1.0)], None, None))
+        student.answer(codec.encode("call", True, MODULE.number, "f", None, np.ones(2), 1.0))
 
 
 def _exit_status(pid: int) -> int | None:

@@ -18,6 +18,7 @@ from grader.judge.failures import Ended, StudentError
 from grader.judge.feedback import detail_of, message_of
 from grader.judge.fingerprint import fingerprint
 from grader.judge.setback import Setback
+from grader.judge.trouble import Trouble
 from grader.testing import expect
 
 seeded = settings(max_examples=150, derandomize=True, database=None, deadline=None)
@@ -160,11 +161,11 @@ def test_damaged_messages_decode_or_are_refused(value, data):
 class Liar:
     """A channel that loads, and then gives one reply of the test's choosing."""
 
-    def __init__(self, reply):
-        self.replies = [encode(["f"], None, None, None), reply]
+    def __init__(self, reply, seconds=0.0):
+        self.replies = [(encode(["f"], None, None, None), 0.0), (reply, seconds)]
 
     def exchange(self, request, seconds, timed=False):
-        return self.replies.pop(0), 0.0
+        return self.replies.pop(0)
 
     def close(self):
         pass
@@ -200,3 +201,11 @@ def test_any_reply_is_the_submissions_failure_and_can_be_reported(reply):
     assert setback.status != "passed"
     assert (message_of(detail_of(setback, connection.code)) + connection.output.text()).encode() is not None
     json.dumps(fingerprint(setback, 0, 0), allow_nan=False)
+
+
+def test_running_out_of_memory_as_the_time_ends_is_reported_as_memory():
+    reply = encode(tuple(Trouble("memory", "")), None, None)
+    connection = Connection("def f(): ...", lambda: Liar(reply, seconds=2.1), Allowance(2), 512)
+    with pytest.raises(Ended) as caught:
+        connection.solution.f()
+    assert caught.value.status == "memory"
