@@ -27,6 +27,8 @@ from grader.runtimes import inworker_clock as clock
 _FILENAME = "solution.py"
 _LOOKS = (1 / 8, 1 / 2)
 """The parts of its time after which a call's memory, and its share of the processor, are measured."""
+_TOO_LATE = 3 / 4
+"""A size that is read after this part of the time is too close to the last one to show growth."""
 _RUNAWAY_BYTES_A_SECOND = 1 << 20
 """Less than in the sandbox: pointers are half the size here, and loops are slower."""
 
@@ -41,6 +43,7 @@ class _Call:
     start: float
     seconds: float
     sizes: list[int] = field(default_factory=list)
+    looks: int = 0
     looking: bool = False
     status: Status | None = None
     last_words: bytes = b""
@@ -113,12 +116,16 @@ class Supervisor:
                 call.looking = False
 
     def _look_at(self, call: _Call, frame: FrameType | None) -> None:
-        if len(call.sizes) < len(_LOOKS) and self._used(call) > _LOOKS[len(call.sizes)] * call.seconds:
+        if call.looks < len(_LOOKS) and self._used(call) > _LOOKS[call.looks] * call.seconds:
+            call.looks += 1
             began = clock.now()
             self._share = clock.processor_share()
-            call.sizes.append(_allocated_bytes())
+            size = _allocated_bytes()
             call.start += clock.now() - began
-            self.emit({"type": "extension", "seconds": (call.seconds - self._used(call)) / self._share})
+            if not call.sizes or self._used(call) < _TOO_LATE * call.seconds:
+                call.sizes.append(size)
+            self.emit({"type": "extension", "seconds": max(0, call.seconds - self._used(call)) / self._share})
+            return  # Ticks can be far apart. Even a call that is overdue runs on to the next, to show growth.
         if self._used(call) <= call.seconds:
             return
         if any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):

@@ -31,7 +31,9 @@ def hurried(pool, sample):
 @pytest.mark.parametrize("case", CASES + WORSE, ids=lambda case: case.name)
 def test_fault(python, payload, hurried, case):
     endless = any(sign in case.code for sign in ("while True", "sleep(", "iter(int"))
-    report = python.grade(hurried if endless else payload, case.code)
+    # This one ends at the memory limit, however slowly the machine hands out pages.
+    fills_memory = case.name == "appending arrays for ever"
+    report = python.grade(hurried if endless and not fills_memory else payload, case.code)
     case.verify(report)
     assert report["runtime"] == "pyodide"
     if report["verdict"] != "invalid":

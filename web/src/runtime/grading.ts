@@ -12,8 +12,10 @@ const JUDGE_SECONDS = 60;
 /** Code that acts differently each time could die in ever new places. */
 const MAX_DEATHS = 200;
 const WATCH_MS = 50;
-/** A call that has to be ended after taking this much is out of memory, not out of time. */
-const RUNAWAY_BYTES = 64 * 2 ** 20;
+/** A call that has to be ended is out of memory, not out of time, if it took this much after its start. */
+const RUNAWAY_BYTES = 16 * 2 ** 20;
+/** The part of a call's time that counts as its start. */
+const START = 1 / 8;
 
 interface Spec {
   slug: string;
@@ -42,8 +44,8 @@ export class Grading {
   readonly #spec: Spec;
   readonly #interruptions: Interruption[] = [];
   readonly #reported = new Set<string>();
-  /** The call that is being made, what it has printed, and the heap's growth before it. */
-  #call: { at: string; output: string; growth: number } | null = null;
+  /** The call that is being made, what it has printed, when its start ends, and the heap's growth by then. */
+  #call: { at: string; output: string; started: number; growth: number } | null = null;
   #deadline = 0;
 
   constructor(
@@ -102,6 +104,7 @@ export class Grading {
     // It takes two looks, so that what the worker said while this thread was busy is heard first.
     let late = false;
     const watchdog = setInterval(() => {
+      if (this.#call && this.clock() < this.#call.started) this.#call.growth = interpreter.growth;
       const wasLate = late;
       late = this.clock() > this.#deadline;
       if (late && wasLate) interpreter.kill(new Died({ kind: "timeout", detail: "" }));
@@ -117,7 +120,8 @@ export class Grading {
     if (event.type === "output") {
       if (this.#call) this.#call.output += event.text;
     } else if (event.type === "call" || event.type === "extension") {
-      if (event.type === "call") this.#call = { at: event.at, output: "", growth };
+      if (event.type === "call")
+        this.#call = { at: event.at, output: "", started: this.clock() + START * event.seconds, growth };
       this.#deadline = this.clock() + event.seconds + GRACE_SECONDS;
     } else {
       this.#call = null;
