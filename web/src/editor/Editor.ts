@@ -1,7 +1,7 @@
 /** CodeMirror, set up for Python. */
 
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Annotation } from "@codemirror/state";
@@ -73,6 +73,10 @@ export class Editor {
   replace(code: string): void {
     const changes = { from: 0, to: this.view.state.doc.length, insert: code };
     this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  }
+
+  undo(): void {
+    undo(this.view);
   }
 
   /** Shows what was typed elsewhere. Only the part that differs is changed, so the cursor stays put. */
