@@ -11,14 +11,16 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
 from grader.course import load_course
-from grader.server.classroom import credentials, decisions, marks, privacy
+from grader.server.classroom import credentials, decisions, drafts, marks, privacy
 from grader.server.errors import Refusal
+from grader.server.storage.columns import utc_now
 from grader.server.storage.database import FILE_NAME, open_database
 from grader.server.storage.tables import metadata
 from tests.support.arithmetic import write_course
 from tests.support.classroom import enrol_all, hand_in
 
 ODD_CODE = "# β \0 \ud800 \r\nmarker_of_zoe = 1"
+DRAFTS = [f"{ODD_CODE} # on the laptop", f"{ODD_CODE} # on the phone"]
 
 
 @pytest.fixture
@@ -34,6 +36,8 @@ def fill(database, course):
         decisions.override(
             connection, course, zoe.person, bo.person, "double", points=1, reason="Spoken test"
         )
+        for number, code in enumerate(DRAFTS):
+            drafts.save(connection, zoe.person, "double", drafts.Draft(code, utc_now(), number, []))
     return zoe, bo
 
 
@@ -56,13 +60,32 @@ def test_the_migrations_make_the_tables_that_the_code_uses(database):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_a_database_of_the_first_release_opens_whole(tmp_path, sums):
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection:
+def write_first_release(path):
+    with closing(sqlite3.connect(path)) as connection:
         connection.executescript(Path(__file__).with_name("first_release.sql").read_text(encoding="utf-8"))
-    with open_database(tmp_path, None) as database, database.read() as connection:
+
+
+def check_first_release(database, sums):
+    """All is there, and what later versions added can be used."""
+    with database.write() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
         bo, zoe = marks.gradebook(connection, sums).rows
         assert [(row.person.name, row.points) for row in (bo, zoe)] == [("Bo", 1), ("Zoë Müller", 7.5)]
-        assert json.loads(privacy.export(connection, zoe.person))["submissions"][0]["code"] == ODD_CODE
+        drafts.save(connection, zoe.person, "double", drafts.Draft("new", utc_now(), 1, []))
+        exported = json.loads(privacy.export(connection, zoe.person))
+    assert (exported["submissions"][0]["code"], exported["drafts"][0]["code"]) == (ODD_CODE, "new")
+
+
+def test_a_database_of_the_first_release_opens_whole(tmp_path, sums):
+    write_first_release(tmp_path / FILE_NAME)
+    with open_database(tmp_path, None) as database:
+        check_first_release(database, sums)
+
+
+def test_a_backup_of_the_first_release_restores_whole(database, sums, grader, tmp_path):
+    write_first_release(tmp_path / "old.backup")
+    grader("restore", tmp_path / "old.backup", *where(database))
+    check_first_release(database, sums)
 
 
 def test_a_database_of_a_later_release_is_left_alone(database):
@@ -105,6 +128,8 @@ def test_a_person_is_exported_whole_and_then_erased(database, sums, grader):
     exported = grader("roster", "export", "00123", *where(database)).stdout
     (submission,) = json.loads(exported)["submissions"]
     assert (submission["code"], submission["results"][0]["report"]["score"]) == (ODD_CODE, 3)
+    held = [json.loads(exported)[part] for part in ("displaced_drafts", "drafts")]
+    assert [draft["code"] for (draft,) in held] == DRAFTS
     assert "Bo" not in exported and credentials.digest(zoe.token) not in exported
 
     grader("roster", "erase", "00123", *where(database), typed="n\n", status=2)

@@ -1,9 +1,10 @@
 """Reads submissions back, with their current results."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, func, select
 
 from grader.server.classroom.people import Person
 from grader.server.errors import Refusal
@@ -28,11 +29,17 @@ def find(connection: Connection, viewer: Person, key: str) -> Entry:
     return entry
 
 
+def by_idempotency_key(connection: Connection, person: Person, idempotency_key: str) -> Entry | None:
+    theirs = (submissions.c.person_id == person.id, submissions.c.idempotency_key == idempotency_key)
+    return connection.execute(_WHOLE.where(*theirs)).first()
+
+
 def recent(
     connection: Connection,
     person: Person,
     problem: str | None = None,
     *,
+    verdict: str | None = None,
     whole: bool = False,
     offset: int = 0,
     limit: int | None = None,
@@ -41,9 +48,34 @@ def recent(
     query = (_WHOLE if whole else _SUMMARY).where(submissions.c.person_id == person.id)
     if problem is not None:
         query = query.where(submissions.c.problem == problem)
+    if verdict is not None:
+        query = query.where(results.c.verdict == verdict)
     return connection.execute(
         query.order_by(submissions.c.received_at.desc()).offset(offset).limit(limit)
     ).all()
+
+
+def latest(connection: Connection, person: Person) -> dict[str, Entry]:
+    """The person's newest submission to each problem: its `key`, and `graded_at` if it has a result."""
+    theirs = submissions.c.person_id == person.id
+    newest = select(func.max(submissions.c.received_at)).where(theirs).group_by(submissions.c.problem)
+    query = (
+        select(*submissions.c["problem", "key"], results.c.graded_at)
+        .outerjoin(results, CURRENT_RESULT)
+        .where(theirs, submissions.c.received_at.in_(newest.correlate(None)))
+    )
+    return {entry.problem: entry for entry in connection.execute(query.order_by(submissions.c.received_at))}
+
+
+def passes(connection: Connection, person: Person) -> dict[str, dict[str, datetime]]:
+    """By problem, then by the version that graded it, when the person's newest pass was received."""
+    group = (submissions.c.problem, results.c.problem_version)
+    query = select(*group, func.max(submissions.c.received_at)).join(results, CURRENT_RESULT)
+    passed = query.where(submissions.c.person_id == person.id, results.c.verdict == "passed")
+    found: dict[str, dict[str, datetime]] = {}
+    for slug, version, received in connection.execute(passed.group_by(*group)):
+        found.setdefault(slug, {})[version] = received
+    return found
 
 
 def progress(connection: Connection, person: Person) -> dict[str, bool]:

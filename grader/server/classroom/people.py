@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Select, insert, select
+from sqlalchemy import Connection, Select, bindparam, insert, select
 
 from grader.server.errors import Refusal
 from grader.server.storage import facts
@@ -45,6 +45,7 @@ class Person:
 
 PEOPLE = select(*(people.c[field.name] for field in fields(Person)))
 ON_ROSTER = PEOPLE.where(people.c.roster_id.is_not(None))
+_LOCK = select(people.c.id).where(people.c.id == bindparam("person")).with_for_update(key_share=True)
 
 
 def fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Person]:
@@ -72,6 +73,12 @@ def by_roster_id(connection: Connection, roster_id: str) -> Person:
     for person in fetch(connection, PEOPLE.where(people.c.roster_id == roster_id)):
         return person
     raise Refusal(f"Nobody on the roster has the id '{roster_id}'.", 404)
+
+
+def lock(connection: Connection, person: Person) -> None:
+    """Makes this person's other writes wait until the transaction ends."""
+    if connection.execute(_LOCK, {"person": person.id}).first() is None:
+        raise Refusal("You are no longer on the roster.", 401)
 
 
 def has_roster(connection: Connection) -> bool:

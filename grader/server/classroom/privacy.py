@@ -10,7 +10,16 @@ from sqlalchemy import Connection, Table, delete, select
 from grader.server.classroom import audit
 from grader.server.classroom.people import Person
 from grader.server.storage.database import Database
-from grader.server.storage.tables import credentials, extensions, overrides, people, results, submissions
+from grader.server.storage.tables import (
+    credentials,
+    displaced_drafts,
+    drafts,
+    extensions,
+    overrides,
+    people,
+    results,
+    submissions,
+)
 
 
 def export(connection: Connection, person: Person) -> str:
@@ -35,6 +44,8 @@ def export(connection: Connection, person: Person) -> str:
         "schema": 1,
         "person": {name: value for name, value in record.items() if name != "id"},
         "submissions": [row | {"results": graded[row["key"]]} for row in work],
+        "drafts": rows(drafts, "problem", "edited_at", "code"),
+        "displaced_drafts": rows(displaced_drafts, "problem", "edited_at", "code"),
         "extensions": rows(extensions, "assignment", "due", "extra_attempts", "reason"),
         "overrides": rows(overrides, "problem", "points", "reason"),
         "credentials": rows(credentials, "kind", "label", "created_at", "expires_at"),

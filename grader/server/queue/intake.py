@@ -5,10 +5,11 @@ from datetime import timedelta
 from sqlalchemy import Connection, bindparam, func, insert, select
 
 from grader.course import Course
+from grader.server.classroom import people
 from grader.server.classroom.terms import attempts_left, terms_for
 from grader.server.errors import Refusal
 from grader.server.queue.jobs import IS_PENDING, Handin, Job, lane_of
-from grader.server.storage.tables import people, submissions
+from grader.server.storage.tables import submissions
 
 MAX_QUEUE = 2000
 MAX_PENDING_EACH = 5
@@ -19,7 +20,6 @@ _DEPTH = select(func.count()).where(IS_PENDING)
 _OWN = select(
     func.count().filter(IS_PENDING), func.count().filter(submissions.c.received_at > bindparam("since"))
 ).where(submissions.c.person_id == bindparam("person"))
-_TURN = select(people.c.id).where(people.c.id == bindparam("person")).with_for_update(key_share=True)
 _INSERT = insert(submissions)
 
 
@@ -30,19 +30,17 @@ def accept(connection: Connection, course: Course, handin: Handin, max_queue: in
     if connection.execute(_DEPTH).scalar_one() >= max_queue:
         raise Refusal("The grading queue is full. Submit again in a moment.", 429, retry_after=5)
     row = {"key": handin.key, "person_id": person.id, "problem": handin.problem, "code": handin.code}
-    connection.execute(
-        _INSERT, row | {"received_at": handin.received, "state": "queued", "uses_attempt": True}
-    )
+    receipt = {"received_at": handin.received, "idempotency_key": handin.idempotency_key}
+    connection.execute(_INSERT, row | receipt | {"state": "queued", "uses_attempt": True})
     return Job(handin.key, lane_of(handin.key, person.key, local=person.is_local))
 
 
 def _check_share(connection: Connection, handin: Handin) -> int:
     """Returns how many of the person's submissions are waiting for a result."""
-    whose = {"person": handin.person.id}
     # One person's submissions take turns here, so that two at once cannot both use the last attempt.
-    if connection.execute(_TURN, whose).first() is None:
-        raise Refusal("You are no longer on the roster.", 401)
-    pending, recent = connection.execute(_OWN, whose | {"since": handin.received - timedelta(hours=1)}).one()
+    people.lock(connection, handin.person)
+    last_hour = {"person": handin.person.id, "since": handin.received - timedelta(hours=1)}
+    pending, recent = connection.execute(_OWN, last_hour).one()
     if pending >= MAX_PENDING_EACH:
         message = f"You have {pending} submissions waiting. Submit again when one has been graded."
         raise Refusal(message, 429, retry_after=2)

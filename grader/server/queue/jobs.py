@@ -32,6 +32,8 @@ class Handin:
     problem: str
     code: str
     received: datetime
+    idempotency_key: str | None = None
+    """A unique index stores one submission for each person and key."""
 
 
 class Queue(Protocol):

@@ -1,6 +1,18 @@
 """The tables. A change here needs a migration; a test compares the two."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    text,
+)
 
 from grader.server.storage.columns import Instant, Verbatim, Words
 
@@ -66,10 +78,34 @@ submissions = Table(
     Column("state", Words, nullable=False),  # queued, running, graded, or faulted: to be tried again
     Column("uses_attempt", Boolean, nullable=False),  # until a result is `invalid` or `grader_error`
     Column("code", Verbatim, nullable=False),
+    Column("idempotency_key", Words),
     Index(None, "person_id", "received_at"),
+    Index(None, "person_id", "idempotency_key", unique=True),
     Index(None, "problem"),
     Index(None, "state"),
     sqlite_autoincrement=True,
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    _owner(primary_key=True),
+    Column("problem", Words, primary_key=True),
+    Column("edited_at", Instant, nullable=False),
+    Column("code", Verbatim, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("replaces", JSON, nullable=False),  # the revisions that its device had seen or sent
+)
+
+displaced_drafts = Table(
+    "displaced_drafts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _owner(),
+    Column("problem", Words, nullable=False),
+    Column("edited_at", Instant, nullable=False),
+    Column("code", Verbatim, nullable=False),
+    Index(None, "person_id", "problem"),
 )
 
 regrades = Table(

@@ -14,6 +14,8 @@ from grader.server.storage.columns import utc_now
 
 USER_COOKIE = "replay_lab_user"
 """Grants nothing. It tells the page whose drafts to open, also when the server cannot be reached."""
+USER_HEADER = "Replay-Lab-User"
+"""The key of the person whom a page is working for. Someone else may have signed in since it was opened."""
 
 
 def services_of(request: Request) -> Services:
@@ -43,6 +45,8 @@ def identify(request: Request) -> Person | None:
         # Asked each time, since a roster can be imported while the server runs.
         if person is None and not people.has_roster(connection):
             person = services.local_user
+    if person and request.headers.get(USER_HEADER, person.key) != person.key:
+        person = None
     request.scope["person"] = person and person.key
     request.state.person = person
     return person

@@ -1,9 +1,8 @@
-"""The API's routes about the course and the caller."""
+"""The API's routes about the course."""
 
 from fastapi import APIRouter, Response
 
 from grader.server.classroom import exports, history, marks
-from grader.server.classroom.terms import attempts_left, terms_for
 from grader.server.errors import Refusal
 from grader.server.queue import jobs
 from grader.server.release import released_references
@@ -62,29 +61,6 @@ def solution(server: Server, person: Member, slug: str) -> schemas.Solution:
         if not history.progress(connection, person).get(slug):
             raise Refusal("The solution opens once a submission of yours has passed.", 403)
     return schemas.Solution(code=found.reference, explanation_html=render_markdown(found.explanation))
-
-
-@router.get("/me")
-def me(server: Server, person: Member) -> schemas.Me:
-    """The caller, their progress, and their own deadlines and attempts."""
-    terms, now = {}, utc_now()
-    with server.database.read() as connection:
-        progress = history.progress(connection, person)
-        for assignment in server.course.assignments:
-            own = terms_for(connection, assignment, person)
-            for slug in own.points:
-                if may_see(server, person, slug):
-                    left = attempts_left(connection, own, person, slug, now)
-                    terms[slug] = schemas.Terms(due=own.due, closes=own.closes, attempts_left=left)
-    return schemas.Me(
-        key=person.key,
-        name=person.name,
-        role=person.role,
-        classroom=not person.is_local,
-        grading=schemas.Grading(available=server.queue is not None, reason=server.no_grading),
-        progress={slug: schemas.Progress(passed=passed) for slug, passed in progress.items()},
-        terms=terms,
-    )
 
 
 @router.get("/marks", response_class=Response, responses={200: {"content": {"text/csv": {}}}})

@@ -14,14 +14,15 @@ from starlette.types import Receive, Scope, Send
 from grader.server.errors import Refusal
 from grader.server.logs import log
 from grader.server.services import Services
-from grader.server.web import api, oidc, submissions
+from grader.server.web import api, drafts, me, oidc, submissions
 from grader.server.web.guards import Guards
 from grader.server.web.pages import account, person, problems, roster, staff, student
 from grader.server.web.render import page
 from grader.server.web.site import SiteFiles
 
 ROUTERS = [
-    part.router for part in (submissions, api, account, oidc, student, staff, roster, person, problems)
+    part.router
+    for part in (submissions, me, drafts, api, account, oidc, student, staff, roster, person, problems)
 ]
 
 
@@ -80,5 +81,5 @@ def _as_refusal(error: Exception) -> Refusal:
             findings = ["Send the body as JSON, with `Content-Type: application/json`."]
         return Refusal("; ".join(findings), 422)
     log.error("the database failed", cause=str(getattr(error, "orig", error)))
-    message = "The server cannot use its database just now, so this was not stored. Try again in a moment."
-    return Refusal(message, 503, retry_after=5)
+    # It does not say that nothing was stored: a connection can be lost just after its commit.
+    return Refusal("The server cannot use its database just now. Try again in a moment.", 503, retry_after=5)

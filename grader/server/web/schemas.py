@@ -1,15 +1,16 @@
 """The API's bodies, as OpenAPI describes them."""
 
-from datetime import datetime
-from typing import Any, Literal
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field
 
 from grader.course.problem import Difficulty
 from grader.judge.report import Report
 from grader.server.classroom.people import Role
 
 State = Literal["queued", "running", "graded"]
+Revision = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class Error(BaseModel):
@@ -68,6 +69,27 @@ class Grading(BaseModel):
     reason: str | None
 
 
+class LatestSubmission(BaseModel):
+    id: str
+    graded_at: datetime | None = Field(description="Null until it has a result. A regrade changes it.")
+
+
+class LatestPass(BaseModel):
+    received: datetime
+    outdated: bool = Field(description="Whether every pass was on an earlier version of the problem.")
+
+
+class LatestDraft(BaseModel):
+    revision: int
+    started: bool = Field(description="Whether it differs from the starter.")
+
+
+class Activity(BaseModel):
+    submission: LatestSubmission | None = None
+    last_pass: LatestPass | None = None
+    draft: LatestDraft | None = None
+
+
 class Me(BaseModel):
     key: str
     name: str
@@ -76,6 +98,8 @@ class Me(BaseModel):
     grading: Grading
     progress: dict[str, Progress]
     terms: dict[str, Terms]
+    activity: dict[str, Activity]
+    now: datetime = Field(description="The server's clock, which decides what is late.")
 
 
 class NewSubmission(BaseModel):
@@ -93,6 +117,32 @@ class PastSubmission(Submission):
     problem: str
     received: datetime
     code: str
+
+
+class DisplacedDraft(BaseModel):
+    code: str
+    edited_at: datetime
+
+
+class Draft(DisplacedDraft):
+    revision: int
+
+
+class Drafts(BaseModel):
+    draft: Draft | None
+    displaced: list[DisplacedDraft]
+
+
+class NewDraft(BaseModel):
+    code: str = Field(description="At most 256 KiB as UTF-8.")
+    edited_at: AwareDatetime = Field(ge=datetime(1970, 1, 1, tzinfo=UTC))
+    revision: Revision = Field(description="Any number that no other text of this draft has had.")
+    replaces: list[Revision] = Field(max_length=100, description="Revisions that it may overwrite.")
+
+
+class SavedDraft(BaseModel):
+    draft: Draft = Field(description="After a conflict, the one that was edited later.")
+    conflict: bool
 
 
 def errors(*statuses: int | str) -> dict[int | str, dict[str, Any]]:
