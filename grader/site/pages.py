@@ -63,7 +63,6 @@ class Pages:
             **_summary(problem),
             "track": tracks.get(problem.track or ""),
             "statement": render_markdown(problem.statement),
-            "starter": problem.starter,
             "example": first_example(problem.statement),
             "hints": [render_markdown(hint) for hint in problem.hints],
             "solution": solution,
@@ -116,4 +115,4 @@ class Pages:
 
 
 def _summary(problem: Problem) -> dict[str, str]:
-    return {"slug": problem.slug, "title": problem.title, "difficulty": problem.difficulty}
+    return {name: getattr(problem, name) for name in ("slug", "title", "difficulty", "starter", "version")}

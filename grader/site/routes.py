@@ -64,11 +64,7 @@ class Site:
             found = make().gzipped if gzip else make()
         except CourseError as error:
             found = replace(json_resource({"errors": error.findings}), status=500)
-        # Staff see problems early. The next person at their browser must not find those in a cache.
-        now = datetime.now(UTC)
-        if not all(is_open(self._course, slug, now) for slug in slugs):
-            return found.with_headers({"Cache-Control": NEVER_KEPT})
-        return found
+        return found if self._may_be_kept(slugs) else found.with_headers({"Cache-Control": NEVER_KEPT})
 
     def not_found(self) -> Resource:
         return Pages(self._course, {}, {}, self._backend, self._reload).not_found()
@@ -79,6 +75,11 @@ class Site:
             raise CourseError(*self.lab_errors)
         routes = self._routes(self._slugs(visible))
         return assets.assets() | {path: make() for path, make in routes.items()}
+
+    def _may_be_kept(self, slugs: Collection[str]) -> bool:
+        """Staff see problems early. The next person at their browser must not find those in a cache."""
+        now = datetime.now(UTC)
+        return all(is_open(self._course, slug, now) for slug in slugs)
 
     def _slugs(self, visible: Visible) -> tuple[str, ...]:
         return tuple(filter(visible, [*self._course.problems, *self._course.broken]))
@@ -100,7 +101,9 @@ class Site:
             routes |= _figures(f"labs/{name}/", lab.folder, [lab.description])
 
         routes = {path: cache(make) for path, make in routes.items()}
-        return routes | {OFFLINE_LIST: cache(partial(self._offline_list, routes))}
+        offline_list = cache(partial(self._offline_list, routes, problems.values()))
+        # The same problems are first private and later open, so the list is kept for each case.
+        return routes | {OFFLINE_LIST: lambda: offline_list(kept=self._may_be_kept(slugs))}
 
     def _problem_routes(self, pages: Pages, problem: Problem) -> Routes:
         base = f"problems/{problem.slug}/"
@@ -108,7 +111,7 @@ class Site:
         offered = self._course.settings.show_solutions if self._backend else published
         routes: Routes = {
             base: partial(pages.problem, problem, solution=offered),
-            base + "tests.json": lambda: resource("tests.json", self._payload(problem).encode()),
+            _tests_path(problem): lambda: resource("tests.json", self._payload(problem).encode()),
         }
         if published:
             solution = {"code": problem.reference, "explanation_html": render_markdown(problem.explanation)}
@@ -116,14 +119,20 @@ class Site:
         texts = [problem.statement, *problem.hints, problem.explanation if offered else ""]
         return routes | _figures(base, problem.folder, texts)
 
-    def _offline_list(self, routes: Routes) -> Resource:
-        """What the service worker fetches ahead. With a backend it keeps other pages as they are visited."""
-        files = assets.assets() | {path: routes[path]() for path in ([""] if self._backend else routes)}
-        del files["sw.js"], files[f"runtime/{bundle.notices_name()}"]
-        tags = "".join(path + found.headers["ETag"] for path, found in files.items())
-        return json_resource(
-            {"revision": hashlib.sha256(tags.encode()).hexdigest()[:20], "paths": list(files)}
-        )
+    def _offline_list(self, routes: Routes, problems: Collection[Problem], *, kept: bool) -> Resource:
+        """What the service worker fetches ahead. Its revision changes when any of the files does."""
+        tags = {path: found.headers["ETag"] for path, found in assets.assets().items()}
+        del tags["sw.js"], tags[f"runtime/{bundle.notices_name()}"]
+        if kept:
+            # Tests are told apart by what they are made from, since making them all can take minutes.
+            sources = {_tests_path(problem): f"{problem.version}{problem.mistakes}" for problem in problems}
+            tags |= {path: sources.get(path) or make().headers["ETag"] for path, make in routes.items()}
+        revision = hashlib.sha256(ascii(tags).encode()).hexdigest()[:20]
+        return json_resource({"revision": revision, "paths": list(tags)})
+
+
+def _tests_path(problem: Problem) -> str:
+    return f"problems/{problem.slug}/tests.json"
 
 
 def _figures(base: str, folder: Path, texts: list[str]) -> Routes:

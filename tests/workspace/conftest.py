@@ -3,6 +3,7 @@ import pytest
 from tests.support.browser import browser  # noqa: F401
 from tests.support.runtime_page import file_host
 from tests.support.site import grader_site, write_course
+from tests.support.students import Devices, classroom_on_network
 from tests.support.workspace import Workspace, new_context
 
 
@@ -37,3 +38,23 @@ def context(window, root):
 @pytest.fixture
 def workspace(context, root):
     return Workspace(context.new_page(), root)
+
+
+@pytest.fixture(scope="module")
+def shared_room(tmp_path_factory):
+    with classroom_on_network(tmp_path_factory.mktemp("class")) as made:
+        yield made
+
+
+@pytest.fixture
+def room(shared_room):
+    """A class on a real server, behind a network that works until the test breaks it."""
+    shared_room.network.heal()
+    shared_room.network.requests.clear()
+    return shared_room
+
+
+@pytest.fixture
+def device(browser, room):  # noqa: F811
+    with Devices(browser, room) as devices:
+        yield devices

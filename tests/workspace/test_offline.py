@@ -1,7 +1,9 @@
-"""The service worker, on a plain file host that goes away and comes back."""
+"""The service worker, on a plain file host and on a server, over a network that fails."""
 
 import os
+import random
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.runtime_page import file_host
@@ -59,3 +61,55 @@ def test_a_new_deployment_replaces_the_tests_on_the_next_visit(browser, tmp_path
 
         workspace.reload()
         assert workspace.run(RIGHT) == "failed"
+
+
+def ready_for_offline(device, member, slug):
+    workspace = device(member, slug, python=True, service_workers="allow")
+    expect(workspace.page.get_by_text("Ready for offline use")).to_be_visible()
+    workspace.page.context.new_cdp_session(workspace.page).send("Network.clearBrowserCache")
+    return workspace.page
+
+
+@pytest.mark.parametrize("fault", ["drop request", "bad gateway", "stall", "stall body"])
+def test_with_a_server_every_open_problem_works_offline(room, device, fault):
+    page = ready_for_offline(device, room.new_student(), slug=None)
+    room.network.fail(fault)
+    workspace = Workspace(page, room.network.url)
+    expect(page.get_by_role("img", name="A pie")).to_have_js_property("naturalWidth", 20)
+    expect(page.locator(".terms")).to_contain_text("3 attempts left · as last known")
+    assert workspace.run(RIGHT) == "passed"
+    expect(page.get_by_text("Ready for offline use")).to_be_visible()
+
+
+def test_the_copy_is_finished_over_a_network_that_loses_a_third_of_the_requests(room, device):
+    chance, faults = random.Random(0), ["drop request", "bad gateway", "cut body", *[None] * 6]
+    room.network.fail(lambda: chance.choice(faults), r"/(runtime|problems|labs)/|offline\.json|sw\.js|woff2")
+    page = ready_for_offline(device, room.new_student(), slug=None)
+    room.network.fail("drop request")
+    assert Workspace(page, room.network.url, "double").run("def double(x): return 2 * x") == "passed"
+
+
+def test_a_page_with_no_copy_says_so(room, device):
+    page = ready_for_offline(device, room.new_student(), slug=None)
+    room.network.fail("drop request")
+    for path in ("class/", "problems/opened-since/"):
+        page.goto(room.network.url + path)
+        expect(page.get_by_role("heading")).to_have_text("This page is not available offline")
+    page.get_by_role("link", name="All problems").click()
+    room.network.heal()
+    page.get_by_role("link", name="Marks").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def test_a_figure_of_any_name_is_kept(browser, tmp_path):
+    course = write_course(tmp_path / "course")
+    (course / "problems/shares/pie.svg").rename(course / "problems/shares/50% (β), #1.svg")
+    edit(course / "problems/shares/statement.md", "pie.svg", "<50%25 (β), %231.svg>")
+    grader_site(tmp_path / "www", "--course", course)
+    with new_context(browser, python=False, service_workers="allow") as context:
+        page = context.new_page()
+        with file_host(tmp_path / "www") as (root, _):
+            page.goto(root)
+            expect(page.get_by_text("Ready for offline use")).to_be_visible()
+        Workspace(page, root)
+        expect(page.get_by_role("img", name="A pie")).to_have_js_property("naturalWidth", 20)

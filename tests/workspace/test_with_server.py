@@ -96,16 +96,9 @@ def test_without_python_the_server_is_offered_and_not_used_unasked(browser, clas
         assert workspace.verdict() == "passed"
 
 
-def test_a_submission_that_fails_or_waits_says_so(context, classroom):
+def test_a_result_that_has_to_be_waited_for_outlasts_a_lost_connection(context, classroom):
     workspace = signed_in(context, classroom, "eve")
     page, posts = workspace.page, "**/api/v1/submissions?wait=*"
-    page.route(posts, lambda route: route.abort(), times=1)
-    assert workspace.submit(RIGHT) == "grader_error"
-    expect(workspace.results).to_contain_text("The server could not be reached")
-
-    assert workspace.submit("#" * 300_000) == "grader_error"
-    expect(workspace.results).to_contain_text("256 KiB")
-
     # The server answers before it has graded, and then drops a connection.
     page.route(posts, lambda route: route.continue_(url=route.request.url.split("?")[0] + "?wait=0"))
     page.route("**/api/v1/submissions/*", lambda route: route.abort(), times=1)
@@ -117,7 +110,7 @@ def test_the_offline_copy_holds_nothing_private(browser, classroom):
     with new_context(browser, service_workers="allow") as context:
         workspace = signed_in(context, classroom, "staff", "double")
         page = workspace.page
-        page.locator("[data-offline=ready]").wait_for()
+        expect(page.get_by_text("Online only")).to_be_visible()
         workspace.reload()
         workspace.tab("History")
         page.get_by_role("link", name="Marks").click()

@@ -1,20 +1,9 @@
-/** The server's routes, as far as the pages use them. */
+/** One request to the server's API, and the two ways in which it can fail. */
 
+import { backoffMs, timeoutMs } from "../network/retry.ts";
 import { siteUrl } from "../pages/data.ts";
-import type { Report } from "../runtime";
 
-export interface Submission {
-  id: string;
-  state: "queued" | "running" | "graded";
-  report: Report | null;
-}
-
-export interface PastSubmission extends Submission {
-  code: string;
-  received: string;
-}
-
-/** The server answered, and its message says why the answer is no. */
+/** The server said no, and would say so again. The message says why. */
 export class Refused extends Error {
   constructor(
     message: string,
@@ -24,45 +13,65 @@ export class Refused extends Error {
   }
 }
 
-export async function api<Answer>(path: string, init?: RequestInit): Promise<Answer> {
-  const response = await fetch(siteUrl(`api/v1/${path}`), { cache: "no-store", ...init });
-  if (response.ok) return response.json();
-  const body = await response.json().catch(() => null);
-  const detail = typeof body?.detail === "string" ? body.detail : `The server answered ${response.status}.`;
-  throw new Refused(detail, response.status);
-}
-
-export function pastSubmissions(slug: string): Promise<PastSubmission[]> {
-  return api(`submissions?problem=${slug}`);
-}
-
-const FIRST_WAIT_SECONDS = 2;
-const POLL_SECONDS = 10;
-const RETRY_MS = 2000;
-
-/** Hands in the code and waits for its report. `onWaiting` is called once the server holds it. */
-export async function submit(
-  problem: string,
-  code: string,
-  signal: AbortSignal,
-  onWaiting: (state: Submission["state"]) => void,
-): Promise<{ id: string; report: Report }> {
-  // No signal here: to stop waiting must not leave it in doubt whether the work was handed in.
-  let submission = await api<Submission>(`submissions?wait=${FIRST_WAIT_SECONDS}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ problem, code }),
-  });
-  while (!submission.report) {
-    signal.throwIfAborted();
-    onWaiting(submission.state);
-    try {
-      submission = await api<Submission>(`submissions/${submission.id}?wait=${POLL_SECONDS}`, { signal });
-    } catch (error) {
-      // The submission is stored, so it outlasts a lost connection or a restart of the server.
-      if (error instanceof Refused && error.status < 500 && error.status !== 429) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
+/** No usable answer came. The request may or may not have taken effect, and is worth repeating. */
+export class Unanswered extends Error {
+  constructor(
+    message = "The server could not be reached.",
+    readonly retryAfterMs = 0,
+  ) {
+    super(message);
   }
-  return { id: submission.id, report: submission.report };
+}
+
+export interface Request {
+  method?: "POST" | "PUT";
+  body?: unknown;
+  headers?: Record<string, string>;
+  /** Seconds for which the server may hold the request. */
+  wait?: number;
+  /** How many tries have failed before this one. */
+  failures?: number;
+  signal?: AbortSignal;
+  /** Whether it should outlive the page. */
+  keepalive?: boolean;
+}
+
+/** The slowest upload that is waited for: 80 kbit/s. */
+const UPLOAD_BYTES_PER_MS = 10;
+
+export async function api<Answer>(path: string, request: Request = {}): Promise<Answer> {
+  const { method, wait, failures = 0, signal, keepalive } = request;
+  const body = JSON.stringify(request.body);
+  const headers = { ...(body && { "Content-Type": "application/json" }), ...request.headers };
+  const url = siteUrl(`api/v1/${path}${wait ? `?wait=${wait}` : ""}`);
+  const aborter = new AbortController();
+  const abort = () => aborter.abort();
+  const limit = timeoutMs(failures) + 1000 * (wait ?? 0) + (body?.length ?? 0) / UPLOAD_BYTES_PER_MS;
+  const timer = setTimeout(abort, limit);
+  signal?.addEventListener("abort", abort);
+  try {
+    const init = { method, headers, body, keepalive, signal: aborter.signal };
+    const response = await fetch(url, { cache: "no-store", ...init }).catch(() => null);
+    const answer = await response?.json().catch(() => null);
+    signal?.throwIfAborted();
+    if (response?.ok && answer) return answer;
+    throw response ? failure(response, answer?.detail) : new Unanswered();
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  }
+}
+
+/** Our server always gives a `detail`. Any other answer is a proxy's or a captive portal's. */
+function failure({ status, headers }: Response, detail: unknown): Error {
+  const ours = typeof detail === "string";
+  if (status === 413) return new Refused(ours ? detail : "The code is too large to send.", status);
+  if (!ours) return new Unanswered();
+  if (status < 500 && status !== 429) return new Refused(detail, status);
+  return new Unanswered(detail, 1000 * Number(headers.get("Retry-After")) || 0);
+}
+
+/** The pause before the next try. */
+export function retryDelayMs(error: unknown, failures: number): number {
+  return Math.max(backoffMs(failures), error instanceof Unanswered ? error.retryAfterMs : 0);
 }

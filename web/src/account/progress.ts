@@ -1,33 +1,71 @@
 /** How far a user has come, from what the server and this browser know together. */
 
-import { site } from "../pages/data.ts";
+import { useEffect, useState } from "preact/hooks";
+import { type ProblemSummary, site } from "../pages/data.ts";
 import { readDraft } from "../storage/drafts.ts";
-import { readPass } from "../storage/history.ts";
-import { pastSubmissions } from "./api.ts";
-import type { User } from "./user.ts";
+import { readPass, record } from "../storage/history.ts";
+import { isUnsent } from "./draftSync.ts";
+import type { Session } from "./session.ts";
+import { asEntry, fetchSubmissions } from "./submissions.ts";
 
-/** `practised` has passed in the browser, on a site where only the server's verdict counts. */
-export type Progress = "new" | "started" | "practised" | "solved";
+/**
+ * `practised` has passed in the browser, on a site where only the server's verdict counts.
+ * `outdated` has passed only tests that have been changed since.
+ */
+export type Progress = "new" | "started" | "practised" | "outdated" | "solved";
 
 export const PROGRESS_LABELS: Record<Progress, string> = {
   new: "Not started",
   started: "In progress",
   practised: "Ready to hand in",
+  outdated: "Passed earlier tests",
   solved: "Solved",
 };
 
-export async function progressOf(user: User, slug: string): Promise<Progress> {
-  const [pass, draft] = await Promise.all([readPass(user.key, slug), readDraft(user.key, slug)]);
-  const onServer = user.progress ? user.progress[slug]?.passed : pass?.onServer;
-  if (site.backend ? onServer : pass) return "solved";
-  if (pass) return "practised";
-  return draft || user.progress?.[slug] ? "started" : "new";
+/** A pass on the server stands until it is regraded. One in the browser has to be repeated. */
+export function countsAsSolved(progress: Progress): boolean {
+  return progress === "solved" || (progress === "outdated" && site.backend);
 }
 
-/** The user's latest code that passed, here or on another device. */
-export async function passingCode(user: User, slug: string): Promise<string | null> {
-  const pass = await readPass(user.key, slug);
-  if (pass || !user.progress?.[slug]?.passed) return pass?.code ?? null;
-  const submissions = await pastSubmissions(slug).catch(() => []);
-  return submissions.find(({ report }) => report?.verdict === "passed")?.code ?? null;
+export function hasPassed(progress: Progress): boolean {
+  return progress !== "new" && progress !== "started";
+}
+
+async function progressOf({ user, me }: Session, { slug, starter, version }: ProblemSummary) {
+  const [pass, draft] = await Promise.all([readPass(user, slug), readDraft(user, slug)]);
+  const activity = me?.activity[slug];
+  const current = (pass?.version ?? version) === version;
+  if (activity?.last_pass) return activity.last_pass.outdated ? "outdated" : "solved";
+  if (site.backend ? !me && pass?.onServer : pass) return current ? "solved" : "outdated";
+  if (pass && current) return "practised";
+  // This browser's draft is the newest, unless another device has saved over it.
+  const elsewhere =
+    activity?.draft && activity.draft.revision > (draft?.at ?? 0) && !isUnsent(user, slug, draft);
+  const edited = elsewhere ? activity.draft?.started : draft && draft.code !== starter;
+  return edited || pass || activity?.submission ? "started" : "new";
+}
+
+/** By slug; null until the browser's stores have been read. They are read again when `changes` do. */
+export function useProgress(session: Session | null, problems: ProblemSummary[], ...changes: unknown[]) {
+  const [known, setKnown] = useState<Map<string, Progress> | null>(null);
+  useEffect(() => {
+    if (!session) return;
+    let wanted = true;
+    const entries = problems.map(async (each) => [each.slug, await progressOf(session, each)] as const);
+    Promise.all(entries).then((found) => wanted && setKnown(new Map(found)));
+    return () => {
+      wanted = false;
+    };
+  }, [session, ...changes]);
+  return known;
+}
+
+/** Fetches the server's newest pass, if this browser has none as new. Resolves to its code. */
+export async function fetchNewerPass({ user, me }: Session, problem: string, signal: AbortSignal) {
+  const received = me?.activity[problem]?.last_pass?.received;
+  if (!received || ((await readPass(user, problem))?.at ?? 0) >= Date.parse(received)) return null;
+  const [submission] = await fetchSubmissions(user, { problem, verdict: "passed", limit: "1" }, signal);
+  // Stored, so that a lab has it offline too.
+  if (submission) await record(asEntry(user, problem, submission)).catch(() => {});
+  return submission?.code ?? null;
 }

@@ -16,6 +16,8 @@ interface Options {
 export interface DraftEditor {
   host: RefObject<HTMLDivElement | null>;
   editor: Editor | null;
+  /** The editor's text, as of the last render. */
+  code: string | null;
   /** Whether the latest edit was stored; null before there is a draft. */
   saved: boolean | null;
 }
@@ -25,6 +27,7 @@ export function useDraftEditor(options: Options): DraftEditor {
   const host = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor | null>(null);
   const [saved, setSaved] = useState<boolean | null>(null);
+  const [code, setCode] = useState<string | null>(null);
   const latest = useRef(options);
   latest.current = options;
   const { user, name } = options;
@@ -36,17 +39,25 @@ export function useDraftEditor(options: Options): DraftEditor {
       if (!host.current) return;
       const opened = new Editor(host.current, {
         label: latest.current.label,
-        code: file.code ?? latest.current.initial,
+        code: file.draft?.code ?? latest.current.initial,
         companion: () => latest.current.companion?.() ?? "",
-        onEdit: (code) => file.save(code, latest.current.onDisplaced).then(setSaved),
+        onEdit: (edited) => {
+          setCode(edited);
+          file.save(edited, latest.current.onDisplaced).then(setSaved);
+        },
       });
-      const unfollow = file.follow((code) => opened.mirror(code));
+      const unfollow = file.follow((written) => {
+        opened.mirror(written);
+        setCode(opened.code);
+        setSaved((old) => old ?? true);
+      });
       close = () => {
         unfollow();
         opened.destroy();
       };
       setEditor(opened);
-      if (file.code !== undefined) setSaved(true);
+      setCode(opened.code);
+      if (file.draft) setSaved(true);
     });
     return () => close();
   }, [user, name]);
@@ -58,5 +69,5 @@ export function useDraftEditor(options: Options): DraftEditor {
     return () => removeEventListener("beforeunload", askFirst);
   }, [saved]);
 
-  return { host, editor, saved };
+  return { host, editor, code, saved };
 }

@@ -1,6 +1,6 @@
 /**
  * The service worker. Files named by their content come from the cache; pages and tests come from the
- * network whenever it answers. It keeps nothing that belongs to one person: the API and the classroom
+ * network whenever it answers in time. It keeps nothing that belongs to one person: the API and the classroom
  * are not its business, and a page that not everyone may see comes marked `no-store`.
  *
  * It is served as a classic script, so it must import nothing.
@@ -8,98 +8,198 @@
 
 declare const self: ServiceWorkerGlobalScope;
 
+/** How bringing the copy up to date ended. With `private` it is, but this visitor's pages may not be stored. */
+export type Reply = "ready" | "private" | "failed";
+
 const ROOT = self.registration.scope;
 const CACHE = `replay-lab:1:${ROOT}`;
 const LIST = "offline.json";
 const IMMUTABLE = /^(app|runtime)\//;
 const MUTABLE = /^$|^(problems|labs)\/|^(icon\.svg|numpy\.json|theme\.(css|js))$/;
+/** The top bar links to it. It is never stored, but offline it gets our page rather than the browser's. */
+const MARKS = `${ROOT}class/`;
+
+/** How long the network has to deliver a file of which there is a copy, and a page of which there is none. */
+const PATIENCE_MS = 2500;
+const PAGE_PATIENCE_MS = 15_000;
+/** A download for the copy is given up when no byte has come for this long. */
+const STALL_MS = 20_000;
+const TRIES = 3;
+/** The page needs the browser's other connections, for Submit above all. */
+const PARALLEL_DOWNLOADS = 2;
+
+const sleep = (ms: number) => new Promise<undefined>((resolve) => setTimeout(resolve, ms));
+const addressOf = (path: string) => ROOT + path.split("/").map(encodeURIComponent).join("/");
 
 /** The path within the site, or null for an address that this worker leaves alone. */
 function pathOf(address: string): string | null {
   if (!address.startsWith(ROOT)) return null;
-  const path = address.slice(ROOT.length).replace(/[?#].*/, "");
-  if (IMMUTABLE.test(path)) return path;
-  const page = path.replace(/(^|\/)index\.html$/, "$1");
-  return MUTABLE.test(page) ? page : null;
+  try {
+    const path = decodeURIComponent(address.slice(ROOT.length).replace(/[?#].*/, ""));
+    if (IMMUTABLE.test(path)) return path;
+    const page = path.replace(/(^|\/)index\.html$/, "$1");
+    return MUTABLE.test(page) ? page : null;
+  } catch {
+    return null;
+  }
 }
 
-function download(path: string, request?: Request): Promise<Response> {
-  // The HTTP cache has what the page loaded before this worker ran. It cannot be trusted with the rest:
-  // a plain file host revalidates by dates, which a deployment need not move forward.
-  const cache = IMMUTABLE.test(path) ? "force-cache" : "no-store";
+function download(path: string, { request, signal }: { request?: Request; signal?: AbortSignal }) {
+  // The HTTP cache has what the page loaded before this worker ran. It cannot be trusted with the rest, unless
+  // a script says so: a plain file host revalidates by dates, which a deployment need not move forward.
+  const revalidate = request?.mode === "cors" && request.cache === "no-cache";
+  const cache = IMMUTABLE.test(path) ? "force-cache" : revalidate ? "no-cache" : "no-store";
   // By Accept the server tells a visitor, whom it sends to sign in, from a script.
   const headers = { Accept: request?.headers.get("Accept") ?? "*/*" };
-  return fetch(ROOT + path, { cache, headers, redirect: request?.redirect });
+  return fetch(addressOf(path), { cache, headers, redirect: request?.redirect, signal });
+}
+
+/** Resolves only once the whole body has come, and rejects if it stops coming. */
+async function downloadWhole(path: string, request?: Request): Promise<Response> {
+  const aborter = new AbortController();
+  let timer = setTimeout(() => aborter.abort(), STALL_MS);
+  try {
+    const response = await download(path, { request, signal: aborter.signal });
+    const reader = response.clone().body?.getReader();
+    while (reader && !(await reader.read()).done) {
+      clearTimeout(timer);
+      timer = setTimeout(() => aborter.abort(), STALL_MS);
+    }
+    return response;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Whether a proxy is saying that the server behind it is down or busy. A 500 lists a course's errors. */
+function isOutage({ status }: Response): boolean {
+  return status > 500 || status === 408 || status === 429;
 }
 
 /** Makes the cache agree with the response. */
 async function keep(path: string, response: Response): Promise<void> {
   const cache = await caches.open(CACHE);
   if (response.ok && !response.redirected && !response.headers.get("Cache-Control")?.includes("no-store")) {
-    await cache.put(ROOT + path, response);
-  } else if (response.status >= 400 && response.status < 500) {
-    await cache.delete(ROOT + path);
+    await cache.put(addressOf(path), response);
+  } else if (response.status === 404) {
+    await cache.delete(addressOf(path));
   }
 }
 
 function kept(path: string): Promise<Response | undefined> {
-  return caches.match(ROOT + path, { cacheName: CACHE, ignoreVary: true });
+  return caches.match(addressOf(path), { cacheName: CACHE, ignoreVary: true }).catch(() => undefined);
 }
 
 async function answer(event: FetchEvent, path: string): Promise<Response> {
-  const copy = IMMUTABLE.test(path) ? await kept(path) : undefined;
-  if (copy) return copy;
-  try {
-    const response = await download(path, event.request);
-    // A proxy is saying that the server behind it is down.
-    if (response.status > 500) return (await kept(path)) ?? response;
-    event.waitUntil(keep(path, response.clone()));
-    return response;
-  } catch {
-    return (await kept(path)) ?? Response.error();
+  const { request } = event;
+  const copy = await kept(path);
+  if (copy && IMMUTABLE.test(path)) return copy;
+  // With no copy to fall back on, a file is passed on as it comes, for the page's progress bar.
+  const whole = copy || request.mode === "navigate";
+  const fetched = whole ? downloadWhole(path, request) : download(path, { request, signal: request.signal });
+  // It is stored even if it comes too late for this request.
+  event.waitUntil(fetched.then((response) => keep(path, response.clone())).catch(() => {}));
+  if (copy) return (await inTime(fetched, PATIENCE_MS)) ?? copy;
+  return whole ? ((await inTime(fetched, PAGE_PATIENCE_MS)) ?? offlinePage()) : fetched;
+}
+
+function inTime(fetched: Promise<Response>, ms: number): Promise<Response | undefined> {
+  const usable = fetched.then((response) => (isOutage(response) ? undefined : response));
+  return Promise.race([usable.catch(() => undefined), sleep(ms)]);
+}
+
+function offlinePage(): Response {
+  const root = ROOT.replace(/[&"<]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const html = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Not available offline</title>
+<script src="${root}theme.js"></script>
+<link rel="stylesheet" href="${root}theme.css">
+<main style="max-width: 32em; margin: 15vh auto; padding: 0 24px">
+<h1>This page is not available offline</h1>
+<p>The site is not answering, and this browser has no copy of the page. Your drafts are safe.</p>
+<p><a class="button primary" href="">Try again</a> <a class="button" href="${root}">All problems</a></p>
+</main>`;
+  return new Response(html, { status: 503, headers: { "Content-Type": "text/html; charset=utf-8" } });
+}
+
+async function downloadWithRetries(path: string): Promise<Response> {
+  for (let tries = 1; ; tries++) {
+    const response = await downloadWhole(path).catch(() => undefined);
+    if (response?.ok && !response.redirected) return response;
+    if (tries === TRIES || !navigator.onLine) throw new Error(`No ${path}`);
+    await sleep(100 * tries);
   }
 }
 
-async function refresh(path: string): Promise<void> {
-  if (IMMUTABLE.test(path) && (await kept(path))) return;
-  const response = await download(path);
-  if (response.status >= 500 || (IMMUTABLE.test(path) && !response.ok)) throw new Error(`No ${path}`);
-  await keep(path, response);
+/** `revision:path` of what has been renewed, so that a try which follows a failed one goes on from there. */
+const renewed = new Set<string>();
+
+async function renewAll(paths: string[], revision: string): Promise<void> {
+  const waiting = paths.filter((path) => !renewed.has(`${revision}:${path}`));
+  const work = async () => {
+    for (let path = waiting.shift(); path !== undefined; path = waiting.shift()) {
+      await keep(path, await downloadWithRetries(path));
+      renewed.add(`${revision}:${path}`);
+    }
+  };
+  const ends = await Promise.allSettled(Array.from({ length: PARALLEL_DOWNLOADS }, work));
+  for (const end of ends) if (end.status === "rejected") throw end.reason;
 }
 
-/** Fetches what the site lists. A new revision also renews or drops whatever else is held. */
-async function synchronise(page: string | null): Promise<void> {
-  const response = await download(LIST);
-  const list: { revision: string; paths: string[] } = await response.clone().json();
+/** Fetches what the site lists, and drops whatever else is held. */
+async function synchronise(): Promise<void> {
+  const response = await downloadWithRetries(LIST);
+  const { revision, paths }: { revision: string; paths: string[] } = await response.clone().json();
   const cache = await caches.open(CACHE);
   const held = (await cache.keys()).flatMap((request) => pathOf(request.url) ?? []);
-  const changed = (await (await kept(LIST))?.json())?.revision !== list.revision;
-  // The first page of a visit, and its tests, were fetched before this worker could see them.
-  const visited = page?.startsWith("problems/") ? [page, `${page}tests.json`] : [page ?? ""];
-  const paths = [...new Set([...list.paths, ...visited, ...held.filter((path) => !IMMUTABLE.test(path))])];
-  const wanted = paths.filter((path) => changed || !held.includes(path));
+  const changed = (await (await kept(LIST))?.json())?.revision !== revision;
+  const wanted = paths.filter((path) => !held.includes(path) || (changed && !IMMUTABLE.test(path)));
 
   // In this order, an interruption leaves no page without the files that it loads.
-  await Promise.all(wanted.filter((path) => IMMUTABLE.test(path)).map(refresh));
-  await Promise.all(wanted.filter((path) => !IMMUTABLE.test(path)).map(refresh));
-  await Promise.all(held.filter((path) => !paths.includes(path)).map((path) => cache.delete(ROOT + path)));
-  await cache.put(ROOT + LIST, response);
+  await renewAll(
+    wanted.filter((path) => IMMUTABLE.test(path)),
+    revision,
+  );
+  await renewAll(
+    wanted.filter((path) => !IMMUTABLE.test(path)),
+    revision,
+  );
+  await Promise.all(
+    held.filter((path) => !paths.includes(path)).map((path) => cache.delete(addressOf(path))),
+  );
+  await cache.put(addressOf(LIST), response);
+  renewed.clear();
 }
 
-let queue = Promise.resolve();
+async function update(): Promise<Reply> {
+  try {
+    await synchronise();
+    return (await kept("")) ? "ready" : "private";
+  } catch (error) {
+    console.info("The offline copy was not updated:", error);
+    return "failed";
+  }
+}
+
+let queue: Promise<unknown> = Promise.resolve();
 
 self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 self.addEventListener("message", (event) => {
-  queue = queue
-    .then(() => synchronise(pathOf(event.data.page)))
-    .then(() => event.ports[0]?.postMessage("ready"))
-    .catch((error) => console.info("The offline copy was not updated:", error));
+  queue = queue.then(update).then((reply) => event.ports[0]?.postMessage(reply));
   event.waitUntil(queue);
 });
 
 self.addEventListener("fetch", (event) => {
-  const path = event.request.method === "GET" ? pathOf(event.request.url) : null;
-  if (path !== null) event.respondWith(answer(event, path));
+  const { method, url, mode } = event.request;
+  const path = method === "GET" ? pathOf(url) : null;
+  if (path !== null) {
+    event.respondWith(answer(event, path));
+  } else if (method === "GET" && mode === "navigate" && url === MARKS) {
+    event.respondWith(inTime(fetch(event.request), PAGE_PATIENCE_MS).then((page) => page ?? offlinePage()));
+  }
 });

@@ -15,6 +15,9 @@ export interface ProblemSummary {
   slug: string;
   title: string;
   difficulty: "easy" | "medium" | "hard";
+  starter: string;
+  /** Changes with the tests. */
+  version: string;
 }
 
 export interface Track {
@@ -41,7 +44,6 @@ export interface ListPage {
 export interface ProblemPage extends ProblemSummary {
   track: string | null;
   statement: Html;
-  starter: string;
   /** The statement's first example, for the scratch pane to start from. */
   example: string;
   hints: Html[];

@@ -1,50 +1,68 @@
 /** The course's front page: what to do next, the tracks in teaching order, and the labs. */
 
 import { useEffect, useState } from "preact/hooks";
-import { type Progress, progressOf } from "../account/progress.ts";
-import { type User, useUser } from "../account/user.ts";
+import { countsAsSolved, hasPassed, type Progress, useProgress } from "../account/progress.ts";
+import { isUnknown, type Me, useSession } from "../account/session.ts";
 import { keepOffline } from "../offline/register.ts";
 import { Difficulty, ProgressBadge, ProgressIcon } from "../shell/badges.tsx";
 import { Icon } from "../shell/Icon.tsx";
 import { mount, Shell } from "../shell/Shell.tsx";
 import { formatTime } from "../shell/time.ts";
-import { type LabSummary, type ListPage, pageData, problemHref, site, type Track } from "./data.ts";
+import {
+  type LabSummary,
+  type ListPage,
+  type ProblemSummary,
+  pageData,
+  problemHref,
+  site,
+  type Track,
+} from "./data.ts";
 import "./list.css";
 
 const page = pageData<ListPage>();
 const problems = page.tracks.flatMap((track) => track.problems);
 
 type Standing = (slug: string) => Progress;
+/** How many are solved; null if that is not known. */
+type Count = (some: ProblemSummary[]) => number | null;
 
 function List() {
-  const [user, refreshUser] = useUser();
-  const [known, setKnown] = useState<Map<string, Progress> | null>(null);
+  const session = useSession();
+  // The Back button may bring this page back as it was, and another tab may have been at work.
+  const [returns, setReturns] = useState(0);
   useEffect(() => {
-    if (!user) return;
-    const entries = problems.map(async ({ slug }) => [slug, await progressOf(user, slug)] as const);
-    Promise.all(entries).then((found) => setKnown(new Map(found)));
-  }, [user]);
-  useEffect(() => {
-    // The Back button may bring this page back as it was, from before a problem was solved.
-    window.addEventListener("pageshow", (event) => event.persisted && refreshUser());
+    for (const event of ["pageshow", "focus"])
+      addEventListener(event, () => setReturns((count) => count + 1));
   }, []);
+  const known = useProgress(session, problems, returns);
   const standing: Standing = (slug) => known?.get(slug) ?? "new";
-  const solved = problems.filter(({ slug }) => standing(slug) === "solved").length;
+  const counted = known !== null && session !== null && !isUnknown(session);
+  const solvedOf: Count = (some) =>
+    counted ? some.filter(({ slug }) => countsAsSolved(standing(slug))).length : null;
 
   return (
-    <Shell user={user} errors={page.errors}>
+    <Shell errors={page.errors}>
       <main class="course">
         <div class="hero">
           <div>
             <h1>{site.course}</h1>
             <p class="lead">{page.summary}</p>
-            {problems.length > 0 && <Meter done={solved} of={problems.length} label="Problems solved" />}
+            {problems.length > 0 && (
+              <Meter done={solvedOf(problems)} of={problems.length} label="Problems solved" />
+            )}
           </div>
-          <NextUp standing={standing} hidden={!known} />
+          <NextUp standing={standing} hidden={!counted} />
         </div>
         {problems.length === 0 && <p class="empty">No problem is open yet.</p>}
         {page.tracks.map((track, index) => (
-          <TrackSection key={track.title} track={track} number={index + 1} standing={standing} user={user} />
+          <TrackSection
+            key={track.title}
+            track={track}
+            number={index + 1}
+            standing={standing}
+            solved={solvedOf(track.problems)}
+            terms={session?.me?.terms}
+          />
         ))}
         {page.labs.length > 0 && (
           <section class="track">
@@ -55,7 +73,7 @@ function List() {
             </div>
             <ul class="labs">
               {page.labs.map((lab) => (
-                <LabCard key={lab.name} lab={lab} standing={standing} />
+                <LabCard key={lab.name} lab={lab} standing={standing} counted={counted} />
               ))}
             </ul>
           </section>
@@ -68,7 +86,8 @@ function List() {
   );
 }
 
-function Meter({ done, of, label }: { done: number; of: number; label: string }) {
+function Meter({ done, of, label }: { done: number | null; of: number; label: string }) {
+  if (done === null) return <p class="meter">Progress not known yet</p>;
   return (
     <p class="meter">
       <progress aria-label={label} value={done} max={of} />
@@ -79,7 +98,7 @@ function Meter({ done, of, label }: { done: number; of: number; label: string })
 
 /** The first problem that was begun and not finished, or else the first that is unsolved. */
 function NextUp({ standing, hidden }: { standing: Standing; hidden: boolean }) {
-  const unsolved = problems.filter(({ slug }) => standing(slug) !== "solved");
+  const unsolved = problems.filter(({ slug }) => !countsAsSolved(standing(slug)));
   const begun = unsolved.find(({ slug }) => standing(slug) !== "new");
   const next = begun ?? unsolved[0];
   if (problems.length === 0) return null;
@@ -97,9 +116,15 @@ function NextUp({ standing, hidden }: { standing: Standing; hidden: boolean }) {
   );
 }
 
-function TrackSection(props: { track: Track; number: number; standing: Standing; user: User | null }) {
-  const { track, number, standing, user } = props;
-  const solved = track.problems.filter(({ slug }) => standing(slug) === "solved").length;
+interface TrackProps {
+  track: Track;
+  number: number;
+  standing: Standing;
+  solved: number | null;
+  terms?: Me["terms"];
+}
+
+function TrackSection({ track, number, standing, solved, terms }: TrackProps) {
   return (
     <section class="track">
       <div>
@@ -110,7 +135,7 @@ function TrackSection(props: { track: Track; number: number; standing: Standing;
       </div>
       <ol class="card problems">
         {track.problems.map(({ slug, title, difficulty }) => {
-          const due = user?.terms?.[slug]?.due;
+          const due = terms?.[slug]?.due;
           return (
             <li key={slug} data-progress={standing(slug)}>
               <ProgressIcon progress={standing(slug)} />
@@ -128,8 +153,8 @@ function TrackSection(props: { track: Track; number: number; standing: Standing;
   );
 }
 
-function LabCard({ lab, standing }: { lab: LabSummary; standing: Standing }) {
-  const left = lab.problems.filter((slug) => ["new", "started"].includes(standing(slug))).length;
+function LabCard({ lab, standing, counted }: { lab: LabSummary; standing: Standing; counted: boolean }) {
+  const left = lab.problems.filter((slug) => !hasPassed(standing(slug))).length;
   return (
     <li class="card">
       <h3>
@@ -137,7 +162,7 @@ function LabCard({ lab, standing }: { lab: LabSummary; standing: Standing }) {
         <a href={`${site.root}labs/${lab.name}/`}>{lab.title}</a>
       </h3>
       <p class="muted">{lab.summary}</p>
-      <span class={left ? "progress-label" : "progress-label solved"}>
+      <span hidden={left > 0 && !counted} class={left ? "progress-label" : "progress-label solved"}>
         {left ? `${left} ${left === 1 ? "problem" : "problems"} still to solve` : "Ready to run"}
       </span>
     </li>
@@ -145,5 +170,4 @@ function LabCard({ lab, standing }: { lab: LabSummary; standing: Standing }) {
 }
 
 mount(<List />);
-// With a server, the download of Python waits until a page needs it.
-if (!site.backend) keepOffline();
+keepOffline();

@@ -6,7 +6,7 @@ import { type MessagePage, pageData, site } from "./data.ts";
 const { title, text, errors } = pageData<MessagePage>();
 
 mount(
-  <Shell user={null} errors={errors}>
+  <Shell errors={errors}>
     <main class="empty">
       <h1>{title}</h1>
       <p>{text}</p>

@@ -3,28 +3,32 @@
 import type { ComponentChildren } from "preact";
 import { site } from "../pages/data.ts";
 import type { Report, TestInfo } from "../runtime";
-import { Icon, type IconName } from "../shell/Icon.tsx";
+import { Icon } from "../shell/Icon.tsx";
 import { type FailureActions, Sentence } from "./Failure.tsx";
-import { formatPoints, headline, type Run, resultsOf, verdictOf } from "./run.ts";
+import { type Change, type Run, resultsOf, verdictOf } from "./run.ts";
 import { TestList } from "./TestList.tsx";
+import { Verdict } from "./Verdict.tsx";
 import "./results.css";
-
-const ICONS: Record<string, IconName> = {
-  passed: "passed",
-  failed: "failed",
-  invalid: "failed",
-  stopped: "stop",
-};
 
 interface ResultsProps extends FailureActions {
   run: Run | null;
+  change: Change;
   tests: TestInfo[];
   pythonReady: boolean;
   /** What the student can do after a pass. */
   onward: ComponentChildren;
+  onSubmitAgain: () => void;
 }
 
-export function Results({ run, tests, pythonReady, onward, ...actions }: ResultsProps) {
+export function Results({
+  run,
+  change,
+  tests,
+  pythonReady,
+  onward,
+  onSubmitAgain,
+  ...actions
+}: ResultsProps) {
   const verdict = verdictOf(run);
   const report = run?.phase === "graded" ? run.report : null;
   const results = run && report?.verdict !== "invalid" ? resultsOf(run) : [];
@@ -32,27 +36,16 @@ export function Results({ run, tests, pythonReady, onward, ...actions }: Results
   const pending = unfinished ? tests.filter((test) => !results.some(({ id }) => id === test.id)) : [];
   const running = run?.phase === "running" && run.where === "browser" && pythonReady;
   return (
-    <section class="results" aria-label="Results" data-verdict={verdict}>
+    <section class="results" aria-label="Results" data-verdict={verdict} data-changed={change ?? undefined}>
       {run ? (
-        <div class={`verdict ${verdict ?? "running"}`}>
-          <Icon name={verdict ? (ICONS[verdict] ?? "warning") : "spinner"} />
-          <div>
-            <h2>{headline(run, pythonReady)}</h2>
-            <p>{provenance(run)}</p>
-          </div>
-          {report && report.score !== null && report.max_score > 0 && (
-            <p class="score">
-              <strong>{formatPoints(report.score)}</strong> / {formatPoints(report.max_score)} points
-            </p>
-          )}
-        </div>
+        <Verdict run={run} change={change} pythonReady={pythonReady} onSubmitAgain={onSubmitAgain} />
       ) : (
         <p class="muted">
           {tests.length > 0 && "These tests run in your browser, as practice. "}
           {site.backend && "Handing in adds any secret tests, and only the server’s result counts."}
         </p>
       )}
-      {verdict === "passed" && onward}
+      {verdict === "passed" && !change && onward}
       {report && <Findings report={report} onLine={actions.onLine} />}
       {results.length + pending.length > 0 && (
         <TestList results={results} pending={pending} running={running} {...actions} />
@@ -65,20 +58,6 @@ export function Results({ run, tests, pythonReady, onward, ...actions }: Results
       )}
     </section>
   );
-}
-
-function provenance(run: Run): string {
-  if (run.phase === "ungraded") return run.reason;
-  if (run.phase === "graded" && run.report.verdict === "grader_error")
-    return "This is not a mark. Try again.";
-  if (run.where === "browser") {
-    return site.backend
-      ? "Practice, in your browser. Only the server’s result counts."
-      : "Practice, in your browser.";
-  }
-  if (run.phase === "stopped")
-    return "The server goes on grading what it received. See History for the result.";
-  return run.phase === "graded" ? "Graded on the server." : "Secret tests included.";
 }
 
 function Findings({ report, onLine }: { report: Report; onLine: (line: number) => void }) {

@@ -6,60 +6,50 @@ import type { Report, TestResult } from "../runtime";
 export type Where = "browser" | "server";
 
 export type Phase =
+  /** On its way to the server. `trouble` is why the last try failed. */
+  | { phase: "sending"; trouble?: string; overdue: boolean }
   | { phase: "running"; results: TestResult[]; queued?: boolean }
   | { phase: "graded"; report: Report }
   | { phase: "stopped"; results: TestResult[] }
   /** It never reached the judge, for a reason that is not the code's fault. */
   | { phase: "ungraded"; reason: string };
 
-export type Run = { where: Where; code: string } & Phase;
+export type Run = Phase & {
+  where: Where;
+  code: string;
+  /** When the server received it, if the server has confirmed that. */
+  received?: string | number;
+  /** Whether Submit was pressed again for this very code, which was then not sent. */
+  repeated?: boolean;
+};
+
+/** What is no longer as it was when a report was made. */
+export type Change = "code" | "tests" | null;
+
+export function isUnderWay(run: Run | null): boolean {
+  return run?.phase === "sending" || run?.phase === "running";
+}
+
+export function isOutdated(report: Report | null, version: string): boolean {
+  return (report?.problem_version ?? version) !== version;
+}
+
+export function changeSince(run: Run | null, code: string | null, version: string): Change {
+  if (run?.phase !== "graded") return null;
+  if (code !== null && run.code !== code) return "code";
+  return isOutdated(run.report, version) ? "tests" : null;
+}
 
 /** The value of `data-verdict`. */
 export function verdictOf(run: Run | null): string | undefined {
   if (run?.phase === "graded") return run.report.verdict;
+  if (run?.phase === "sending") return run.overdue ? "grader_error" : undefined;
   return run ? { running: undefined, stopped: "stopped", ungraded: "grader_error" }[run.phase] : undefined;
 }
 
 export function resultsOf(run: Run): TestResult[] {
   if (run.phase === "graded") return run.report.tests;
-  return run.phase === "ungraded" ? [] : run.results;
-}
-
-export function describeReport({ verdict, tests }: Report): string {
-  if (verdict === "invalid") return "Your code did not load";
-  if (verdict === "grader_error") return "The grader had a fault";
-  const passed = tests.filter((test) => test.status === "passed").length;
-  if (verdict === "passed") return passed === 1 ? "The test passed" : `All ${passed} tests passed`;
-  return `${passed} of ${tests.length} ${tests.length === 1 ? "test" : "tests"} passed`;
-}
-
-export function headline(run: Run, pythonReady: boolean): string {
-  switch (run.phase) {
-    case "graded":
-      return describeReport(run.report);
-    case "stopped":
-      return "Stopped";
-    case "ungraded":
-      return "Not graded";
-    case "running":
-      if (run.where === "server")
-        return run.queued ? "Received, and waiting its turn" : "Grading on the server";
-      return pythonReady || run.results.length > 0 ? "Running the tests" : "Waiting for Python to load";
-  }
-}
-
-/** What a screen reader is told. */
-export function announcement(run: Run, pythonReady: boolean): string {
-  const parts = [headline(run, pythonReady)];
-  if (run.phase === "ungraded") parts.push(run.reason);
-  if (run.phase === "graded") {
-    const { message, hint, tests } = run.report;
-    const failure = tests.find((test) => test.status !== "passed");
-    if (message) parts.push(message);
-    else if (failure) parts.push(`First failure: ${failure.title}`);
-    if (hint) parts.push(`Hint: ${hint}`);
-  }
-  return parts.map((part) => part.replace(/\.?$/, ".")).join(" ");
+  return "results" in run ? run.results : [];
 }
 
 /** The place in the code that the report blames, if it blames one. */

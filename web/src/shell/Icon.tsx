@@ -2,10 +2,14 @@
 
 const RING = "M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18z";
 
+const CLOUD = "M7 19a4.5 4.5 0 0 1-.7-8.9a6 6 0 0 1 11.6.4A4.3 4.3 0 0 1 17.5 19z";
+
 const PATHS = {
   bulb: "M9.5 18h5M10.5 21h3M9 15c0-2-3-3-3-6.2a6 5.8 0 0 1 12 0C18 12 15 13 15 15z",
   check: "M5 12.5l4.5 4.5L19 7.5",
   clock: `${RING}M12 7.5V12l3 2`,
+  cloud: CLOUD,
+  cloudDone: `${CLOUD}M9.3 13.2l2 2 3.6-3.8`,
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   cross: "M6.5 6.5l11 11M17.5 6.5l-11 11",
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",

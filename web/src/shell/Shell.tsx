@@ -1,19 +1,25 @@
-/** What every page has: the top bar and the course's errors. */
+/** What every page has: the top bar, the state of the connection and the course's errors. */
 
 import { type ComponentChildren, render, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { User } from "../account/user.ts";
+import { startDraftUploads } from "../account/draftSync.ts";
+import { startOutbox } from "../account/outbox.ts";
+import { type Session, startSession, useSession } from "../account/session.ts";
+import { OfflineStatus } from "../offline/OfflineStatus.tsx";
 import { site } from "../pages/data.ts";
+import { ConnectionBanner, signInHref } from "./Connection.tsx";
 import { CourseErrors, usePreview } from "./CourseErrors.tsx";
 import { Icon } from "./Icon.tsx";
 import "./shell.css";
 
 export function mount(page: VNode): void {
+  startSession();
+  startOutbox();
+  startDraftUploads();
   render(page, document.getElementById("app") as HTMLElement);
 }
 
 interface ShellProps {
-  user: User | null;
   errors?: string[];
   /** Follows the course's name in the top bar. */
   trail?: ComponentChildren;
@@ -21,7 +27,8 @@ interface ShellProps {
   children: ComponentChildren;
 }
 
-export function Shell({ user, errors = [], trail, status, children }: ShellProps) {
+export function Shell({ errors = [], trail, status, children }: ShellProps) {
+  const session = useSession();
   const latestErrors = usePreview();
   return (
     <>
@@ -33,26 +40,32 @@ export function Shell({ user, errors = [], trail, status, children }: ShellProps
         {trail}
         <span class="spacer" />
         {status}
-        {user?.classroom && <ClassLink user={user} />}
+        <OfflineStatus />
+        {session && <ClassLink session={session} />}
         <ThemeSwitch />
       </header>
       <CourseErrors errors={[...new Set([...errors, ...latestErrors])]} />
-      {user?.guest && (
-        <aside class="banner" aria-label="Not signed in">
-          You are not signed in, so anyone who uses this browser can see what you write here.
-        </aside>
-      )}
+      <ConnectionBanner session={session} />
       {children}
     </>
   );
 }
 
-function ClassLink({ user }: { user: User }) {
+function ClassLink({ session: { me, connection } }: { session: Session }) {
+  if (connection === "signed-out") {
+    return (
+      <a class="button primary" href={signInHref()}>
+        Sign in
+      </a>
+    );
+  }
   return (
-    <a class={user.guest ? "button primary" : "button quiet"} href={`${site.root}class/`}>
-      {user.guest ? "Sign in" : "Marks"}
-      {user.name && <span class="user-name">{user.name}</span>}
-    </a>
+    me?.classroom && (
+      <a class="button quiet" href={`${site.root}class/`}>
+        Marks
+        <span class="user-name">{me.name}</span>
+      </a>
+    )
   );
 }
 

@@ -6,6 +6,7 @@ const ICONS: Record<Progress, IconName> = {
   new: "ring",
   started: "half",
   practised: "passed",
+  outdated: "warning",
   solved: "passed",
 };
 

@@ -15,7 +15,7 @@ export function usePython(wanted: boolean): [Python, RuntimeState] {
   }, [wanted, python]);
   useEffect(() => {
     // Not sooner, or both would download Python at once.
-    if (state.kind === "ready") keepOffline();
+    if (state.kind !== "loading") keepOffline();
   }, [state.kind]);
   return [python, state];
 }

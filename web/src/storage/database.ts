@@ -29,6 +29,9 @@ export interface Entry {
 export interface Pass {
   code: string;
   onServer: boolean;
+  /** When it passed, and which version of the problem. Not every stored pass has them. */
+  at?: number;
+  version?: string;
 }
 
 type UserAndName = [user: string, name: string];

@@ -5,7 +5,7 @@
  */
 
 import { type Draft, database, localKey } from "./database.ts";
-import { readLocal, writeLocal } from "./local.ts";
+import { readLocal, watchLocal, writeLocal } from "./local.ts";
 
 const draftKey = (user: string, name: string) => localKey(user, `draft:${name}`);
 
@@ -17,14 +17,22 @@ export async function readDraft(user: string, name: string): Promise<Draft | nul
   return durable && (!quick || durable.at > quick.at) ? durable : quick;
 }
 
-/** One tab's hold on a draft. */
+/** The problems of which this browser holds a draft. */
+export async function draftedProblems(user: string): Promise<string[]> {
+  const keys = await database()
+    .then((db) => db.getAllKeys("drafts"))
+    .catch(() => []);
+  return keys.flatMap(([owner, name]) => (owner === user && !name.includes("/") ? [name] : []));
+}
+
+/** One writer's hold on a draft: an editor's, or that of the code which brings it from the server. */
 export class DraftFile {
   private readonly key: string;
 
   private constructor(
     private readonly user: string,
     private readonly name: string,
-    /** The latest version that this tab has written or seen. */
+    /** The latest version that this writer has written or seen. */
     private known: Draft | null,
   ) {
     this.key = draftKey(user, name);
@@ -34,16 +42,17 @@ export class DraftFile {
     return new DraftFile(user, name, await readDraft(user, name));
   }
 
-  get code(): string | undefined {
-    return this.known?.code;
+  /** The newest version, whoever wrote it. */
+  get draft(): Draft | null {
+    return this.unseen() ?? this.known;
   }
 
-  /** Resolves to whether it was stored. Another tab's work that this overwrites goes to `onDisplaced`. */
+  /** Resolves to whether it was stored. Another writer's work that this overwrites goes to `onDisplaced`. */
   async save(code: string, onDisplaced?: (code: string) => void): Promise<boolean> {
     const unseen = this.unseen();
     if (unseen && unseen.code !== code) onDisplaced?.(unseen.code);
     // The time only ever rises, even if the clock is put back.
-    const draft = { code, at: Math.max(Date.now(), ((unseen ?? this.known)?.at ?? 0) + 1) };
+    const draft = { code, at: Math.max(Date.now(), (this.draft?.at ?? 0) + 1) };
     this.known = draft;
     const stored = writeLocal(this.key, draft);
     try {
@@ -54,7 +63,7 @@ export class DraftFile {
     }
   }
 
-  /** Reports what other tabs write, until the function that it returns is called. */
+  /** Reports what other writers write, until the function that it returns is called. */
   follow(onChange: (code: string) => void): () => void {
     const check = () => {
       const unseen = this.unseen();
@@ -62,13 +71,8 @@ export class DraftFile {
       this.known = unseen;
       onChange(unseen.code);
     };
-    const listening = new AbortController();
-    // A tab that was asleep has missed the storage events.
-    for (const event of ["storage", "focus", "pageshow"]) {
-      addEventListener(event, check, { signal: listening.signal });
-    }
     check();
-    return () => listening.abort();
+    return watchLocal(this.key, check);
   }
 
   private unseen(): Draft | null {

@@ -1,4 +1,4 @@
-import type { User } from "../account/user.ts";
+import { isUnknown, type Session, serverTime } from "../account/session.ts";
 import { site } from "../pages/data.ts";
 import type { Where } from "../results/run.ts";
 import { Icon } from "../shell/Icon.tsx";
@@ -51,18 +51,20 @@ export function Actions({ ready, busy, onStart, onStop }: ActionsProps) {
 }
 
 /** What to know before handing in. */
-export function Terms({ user, slug }: { user: User | null; slug: string }) {
-  const { due, closes, attempts_left: left } = user?.terms?.[slug] ?? {};
-  const passed = (time?: string | null) => Boolean(time) && Date.parse(time ?? "") < Date.now();
+export function Terms({ session, slug }: { session: Session | null; slug: string }) {
+  const me = session?.me;
+  const { due, closes, attempts_left: left } = me?.terms[slug] ?? {};
+  const passed = (time: string) => Date.parse(time) < serverTime();
   const parts = [];
-  if (user?.grading?.available === false)
-    parts.push(`This server cannot grade. ${user.grading.reason ?? ""}`);
+  if (me?.grading.available === false) parts.push(`This server cannot grade. ${me.grading.reason ?? ""}`);
   if (closes && passed(closes)) {
     parts.push(`Closed ${formatTime(closes)}: further work is practice`);
   } else {
     if (due) parts.push(`${passed(due) ? "Late: was due" : "Due"} ${formatTime(due)}`);
     if (typeof left === "number") parts.push(`${left} ${left === 1 ? "attempt" : "attempts"} left`);
   }
+  if (session && isUnknown(session)) parts.push("Deadline and attempts not known");
+  else if (session?.connection === "unreachable" && parts.length > 0) parts.push("as last known");
   if (parts.length === 0) return null;
   return (
     <p class="terms">

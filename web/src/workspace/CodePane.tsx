@@ -10,18 +10,24 @@ import { download, readUpload } from "./files.ts";
 export interface Notice {
   text: string;
   error?: boolean;
+  /** Offers to undo the last change, for as long as the editor holds this code. */
+  undoes?: string;
 }
 
 interface CodePaneProps {
   problem: ProblemPage;
   draft: DraftEditor;
+  /** Whether the draft has yet to reach the server. */
+  unsent: boolean;
+  onUndo: () => void;
   notice: Notice | null;
   onNotice: (notice: Notice | null) => void;
   onReplace: (code: string, what: string) => void;
   children: ComponentChildren;
 }
 
-export function CodePane({ problem, draft, notice, onNotice, onReplace, children }: CodePaneProps) {
+export function CodePane(props: CodePaneProps) {
+  const { problem, draft, unsent, notice, onNotice, onReplace, onUndo, children } = props;
   const picker = useRef<HTMLInputElement>(null);
   const fileName = `${problem.slug.replaceAll("-", "_")}.py`;
   const { editor, saved, host } = draft;
@@ -48,7 +54,7 @@ export function CodePane({ problem, draft, notice, onNotice, onReplace, children
     <section id="code" class="pane code-pane" aria-label="Your solution">
       <div class="pane-bar">
         <span class="file-name">{fileName}</span>
-        {saved && <span class="saved">Saved</span>}
+        {saved && <span class="saved">{unsent ? "Saved in this browser" : "Saved"}</span>}
         <span class="spacer" />
         {tool("Upload", "upload", () => picker.current?.click())}
         {tool("Download", "download", () => editor && download(fileName, editor.code))}
@@ -61,7 +67,12 @@ export function CodePane({ problem, draft, notice, onNotice, onReplace, children
         )}
         {notice && (
           <p class={notice.error ? "notice error" : "notice"}>
-            {notice.text}
+            <span class="spacer">{notice.text}</span>
+            {notice.undoes === draft.code && (
+              <button type="button" class="link" onClick={onUndo}>
+                Undo
+              </button>
+            )}
             <button type="button" class="button quiet" aria-label="Dismiss" onClick={() => onNotice(null)}>
               <Icon name="cross" />
             </button>

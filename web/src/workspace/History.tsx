@@ -1,10 +1,12 @@
-/** Past runs from this browser, and submissions from any. */
+/** Past runs from this browser, and submissions and displaced drafts from any. */
 
 import { useEffect, useState } from "preact/hooks";
-import { pastSubmissions } from "../account/api.ts";
+import { type ServerDrafts, syncsDrafts } from "../account/draftSync.ts";
+import { insist, type Session } from "../account/session.ts";
+import { asEntry, fetchSubmissions } from "../account/submissions.ts";
 import { Code } from "../editor/highlight.tsx";
 import { site } from "../pages/data.ts";
-import { describeReport } from "../results/run.ts";
+import { describeReport } from "../results/wording.ts";
 import { Icon } from "../shell/Icon.tsx";
 import { formatTime } from "../shell/time.ts";
 import type { Entry } from "../storage/database.ts";
@@ -12,54 +14,74 @@ import { readHistory } from "../storage/history.ts";
 
 const KINDS = { run: "Browser run", submission: "Submission", draft: "Draft" };
 
-async function serverEntries(user: string, slug: string): Promise<Entry[]> {
-  return (await pastSubmissions(slug)).map(({ id, code, report, received }) => ({
-    user,
-    slug,
-    kind: "submission",
-    code,
-    at: Date.parse(received),
-    report,
-    submission: id,
-  }));
+async function serverEntries(session: Session, slug: string, signal: AbortSignal): Promise<Entry[]> {
+  const { user } = session;
+  const [submissions, drafts] = await Promise.all([
+    fetchSubmissions(user, { problem: slug }, signal),
+    syncsDrafts(session) ? insist<ServerDrafts>(user, `drafts/${slug}`, { signal }) : null,
+  ]);
+  const displaced = (drafts?.displaced ?? []).map(
+    ({ code, edited_at }): Entry => ({
+      user,
+      slug,
+      kind: "draft",
+      code,
+      at: Date.parse(edited_at),
+      report: null,
+    }),
+  );
+  return [...submissions.map((submission) => asEntry(user, slug, submission)), ...displaced];
 }
 
+/** The same for an entry of this browser's and for the server's copy of it. */
+const identity = ({ submission, kind, code }: Entry) => submission ?? `${kind} ${code}`;
+
 interface HistoryProps {
-  user: string;
+  session: Session;
   slug: string;
   /** Changes when there is more to show. */
   revision: number;
   onRestore: (entry: Entry) => void;
 }
 
-export function History({ user, slug, revision, onRestore }: HistoryProps) {
+export function History({ session, slug, revision, onRestore }: HistoryProps) {
   const [local, setLocal] = useState<Entry[] | null>(null);
-  const [remote, setRemote] = useState<Entry[]>([]);
+  const [remote, setRemote] = useState<Entry[] | null>(null);
+  const { user, me } = session;
   useEffect(() => {
+    const aborter = new AbortController();
     readHistory(user, slug).then(setLocal, () => setLocal([]));
-    // With no server, the submissions that this browser made are still listed.
-    if (site.backend) serverEntries(user, slug).then(setRemote, () => {});
-  }, [user, slug, revision]);
+    if (me) serverEntries(session, slug, aborter.signal).then(setRemote, () => {});
+    return () => aborter.abort();
+  }, [user, slug, revision, me === null, JSON.stringify(me?.activity[slug])]);
   if (!local) return null;
 
-  const onServer = new Set(remote.map((entry) => entry.submission));
-  const entries = [...remote, ...local.filter((entry) => !onServer.has(entry.submission))];
+  const entries = [
+    ...new Map([...local, ...(remote ?? [])].map((entry) => [identity(entry), entry])).values(),
+  ];
+  const missing = site.backend && !remote && (
+    <p class="muted history-note">Work from other devices appears once the server has answered.</p>
+  );
   if (entries.length === 0) {
     return (
       <div class="empty">
         <Icon name="clock" />
         <p>Each run is kept here, so that you can go back to it.</p>
+        {missing}
       </div>
     );
   }
   return (
-    <ol class="history" aria-label="Past runs">
-      {entries
-        .sort((a, b) => b.at - a.at)
-        .map((entry) => (
-          <Past key={entry.submission ?? `local ${entry.id}`} entry={entry} onRestore={onRestore} />
-        ))}
-    </ol>
+    <>
+      <ol class="history" aria-label="Past runs">
+        {entries
+          .sort((a, b) => b.at - a.at)
+          .map((entry) => (
+            <Past key={identity(entry)} entry={entry} onRestore={onRestore} />
+          ))}
+      </ol>
+      {missing}
+    </>
   );
 }
 

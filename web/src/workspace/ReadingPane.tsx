@@ -23,7 +23,7 @@ interface ReadingPaneProps {
 
 export function ReadingPane({ problem, user, progress, editorReady, tab, onTab, history }: ReadingPaneProps) {
   const { slug, hints } = problem;
-  const solved = progress === "solved";
+  const solved = progress === "solved" || progress === "outdated";
   const tabs: Tab<ReadingTab>[] = [{ id: "problem", label: "Problem", icon: "list" }];
   if (hints.length > 0) tabs.push({ id: "hints", label: "Hints", icon: "bulb" });
   tabs.push({ id: "history", label: "History", icon: "clock" });

@@ -1,10 +1,13 @@
 /** The page of one problem. */
 
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useUser } from "../account/user.ts";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useProgress } from "../account/progress.ts";
+import { useSession } from "../account/session.ts";
 import { type ProblemPage, site } from "../pages/data.ts";
 import { Results } from "../results/Results.tsx";
-import { announcement, faultOf, type Where } from "../results/run.ts";
+import { changeSince, faultOf, isUnderWay, type Where } from "../results/run.ts";
+import { HandInSummary } from "../results/Verdict.tsx";
+import { announcement } from "../results/wording.ts";
 import { PythonFailure, PythonStatus, usePython } from "../shell/python.tsx";
 import { Shell } from "../shell/Shell.tsx";
 import { Split } from "../shell/Split.tsx";
@@ -17,6 +20,8 @@ import { Neighbours, Onward } from "./Onward.tsx";
 import { ReadingPane, type ReadingTab } from "./ReadingPane.tsx";
 import { Scratch, useScratch } from "./Scratch.tsx";
 import { useGrading } from "./useGrading.ts";
+import { useShortcuts } from "./useShortcuts.ts";
+import { useTests } from "./useTests.ts";
 import { useWork } from "./useWork.ts";
 import "./workspace.css";
 
@@ -27,16 +32,17 @@ const OUTPUT_TABS: Tab<OutputTab>[] = [
   { id: "scratch", label: "Scratch", icon: "terminal" },
 ];
 
-export function Workspace({ problem }: { problem: ProblemPage }) {
-  const [user, refreshUser] = useUser();
-  const work = useWork(problem, user);
-  const { editor } = work.draft;
+export function Workspace({ problem: page }: { problem: ProblemPage }) {
+  const session = useSession();
+  const user = session?.user ?? null;
+  const work = useWork(page, session);
+  const { editor, code } = work.draft;
   const [python, pythonState] = usePython(editor !== null);
-  const grading = useGrading(problem.slug, python, editor !== null, ({ where, ...graded }) => {
-    work.remember({ ...graded, kind: where === "server" ? "submission" : "run" });
-    if (where === "server") refreshUser();
-  });
+  const tests = useTests(page.slug, python, editor !== null);
+  const problem = { ...page, version: tests.payload?.version ?? page.version };
+  const grading = useGrading(session, problem, python, tests, work.remember);
   const { run } = grading;
+  const progress = useProgress(session, [problem], problem.version, work.revision, code === problem.starter);
   const scratch = useScratch(python);
   const [readingTab, setReadingTab] = useState<ReadingTab>("problem");
   const [outputTab, setOutputTab] = useState<OutputTab>("results");
@@ -63,10 +69,20 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
     grading.stop();
     scratch.stop();
   };
-  const restore = ({ code, report, kind }: Entry) => {
-    grading.stop();
+  const restore = ({ code, report, kind, at }: Entry) => {
     work.replace(code, "Restored.");
-    grading.show(report && { where: kind === "run" ? "browser" : "server", code, phase: "graded", report });
+    const origin =
+      kind === "run" ? ({ where: "browser" } as const) : ({ where: "server", received: at } as const);
+    grading.show(report && { ...origin, code, phase: "graded", report });
+  };
+  const showHandIn = () => {
+    selectOutput("results");
+    grading.showHandIn();
+  };
+  const undo = () => {
+    editor?.undo();
+    editor?.focus();
+    work.setNotice(null);
   };
   const tryCall = (call: string) => {
     selectOutput("scratch");
@@ -77,11 +93,13 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
     document.getElementById("tab-solution")?.focus();
   };
 
-  useShortcuts(() => start("browser"));
-  useEffect(() => {
-    const current = run?.phase === "graded" && run.code === editor?.code;
-    editor?.markFault(current ? faultOf(run.report) : null);
-  }, [run, editor]);
+  useShortcuts(() => start("browser"), undo);
+  const report = run?.phase === "graded" ? run.report : null;
+  const change = changeSince(run, code, problem.version);
+  useEffect(
+    () => editor?.markFault(report && change !== "code" ? faultOf(report) : null),
+    [report, change, editor],
+  );
 
   return (
     <>
@@ -91,23 +109,28 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
         </button>
       </nav>
       <Shell
-        user={user}
-        errors={grading.errors}
+        errors={tests.errors}
         trail={<Neighbours problem={problem} />}
         status={<PythonStatus state={pythonState} />}
       >
+        {problem.version !== page.version && <Updated />}
         <main class="workspace">
           <Split direction="columns" label="Width of the problem" initial={42}>
             <ReadingPane
               problem={problem}
-              user={user?.key ?? null}
-              progress={work.progress}
+              user={user}
+              progress={progress?.get(problem.slug) ?? "new"}
               editorReady={editor !== null}
               tab={readingTab}
               onTab={setReadingTab}
               history={
-                user && (
-                  <History user={user.key} slug={problem.slug} revision={work.revision} onRestore={restore} />
+                session && (
+                  <History
+                    session={session}
+                    slug={problem.slug}
+                    revision={work.revision}
+                    onRestore={restore}
+                  />
                 )
               }
             />
@@ -115,14 +138,16 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
               <CodePane
                 problem={problem}
                 draft={work.draft}
+                unsent={work.unsent}
+                onUndo={undo}
                 notice={work.notice}
                 onNotice={work.setNotice}
                 onReplace={work.replace}
               >
-                <Terms user={user} slug={problem.slug} />
+                <Terms session={session} slug={problem.slug} />
                 <Actions
                   ready={editor !== null}
-                  busy={run?.phase === "running" || scratch.running}
+                  busy={isUnderWay(run) || scratch.running}
                   onStart={start}
                   onStop={stop}
                 />
@@ -130,6 +155,7 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
               <div class="pane output-pane" ref={outputPane}>
                 <div class="pane-bar">
                   <Tabs label="Output" tabs={OUTPUT_TABS} selected={outputTab} onSelect={selectOutput} />
+                  <HandInSummary run={grading.background} onShow={showHandIn} />
                 </div>
                 <TabPanel id="results" selected={outputTab}>
                   {pythonState.kind === "failed" && run?.where !== "server" && (
@@ -141,7 +167,9 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
                   )}
                   <Results
                     run={run}
-                    tests={grading.tests}
+                    change={change}
+                    tests={tests.payload?.tests ?? []}
+                    onSubmitAgain={() => editor && grading.submitAgain(editor.code)}
                     pythonReady={pythonReady}
                     onward={<Onward problem={problem} where={run?.where} onSolution={showSolution} />}
                     onLine={(line) => editor?.focus(line)}
@@ -152,7 +180,7 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
                   {scratchOpened && user && (
                     <Scratch
                       problem={problem}
-                      user={user.key}
+                      user={user}
                       runner={scratch}
                       solution={() => editor?.code ?? ""}
                       request={tryRequest}
@@ -171,17 +199,15 @@ export function Workspace({ problem }: { problem: ProblemPage }) {
   );
 }
 
-/** Ctrl/Cmd+Enter runs the tests. Ctrl/Cmd+S has nothing to do, as every change is saved. */
-function useShortcuts(onRun: () => void): void {
-  useLayoutEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => {
-      // On a link, the keys open a new tab.
-      const onLink = event.target instanceof HTMLAnchorElement;
-      if (!(event.ctrlKey || event.metaKey) || onLink || !["Enter", "s"].includes(event.key)) return;
-      event.preventDefault();
-      if (event.key === "Enter" && !event.repeat) onRun();
-    };
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  });
+/** The tests are renewed by themselves, but the statement is part of the page. */
+function Updated() {
+  return (
+    <aside class="banner" aria-label="Updated">
+      This problem’s tests have changed, and the new ones are in use.{" "}
+      <button type="button" class="link" onClick={() => location.reload()}>
+        Reload
+      </button>{" "}
+      in case its statement has changed too. Your code is kept.
+    </aside>
+  );
 }

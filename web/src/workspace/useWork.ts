@@ -1,46 +1,56 @@
 /** A student's work on one problem: the draft, what has been set aside, and their progress. */
 
-import { useEffect, useState } from "preact/hooks";
-import { type Progress, progressOf } from "../account/progress.ts";
-import type { User } from "../account/user.ts";
+import { useState } from "preact/hooks";
+import { type Session, serverTime } from "../account/session.ts";
 import { type DraftEditor, useDraftEditor } from "../editor/useDraftEditor.ts";
-import type { ProblemPage } from "../pages/data.ts";
+import type { ProblemSummary } from "../pages/data.ts";
 import type { Entry } from "../storage/database.ts";
 import { record } from "../storage/history.ts";
 import type { Notice } from "./CodePane.tsx";
+import { useDraftSync } from "./useDraftSync.ts";
 
 export interface Work {
   draft: DraftEditor;
-  progress: Progress;
+  /** Whether the draft belongs on the server too, and is not there yet. */
+  unsent: boolean;
   /** Rises as the history grows. */
   revision: number;
   notice: Notice | null;
   setNotice: (notice: Notice | null) => void;
-  remember: (entry: Pick<Entry, "kind" | "code" | "report" | "submission">) => Promise<boolean>;
+  remember: (entry: Omit<Entry, "user" | "slug">) => Promise<boolean>;
   /** Puts other code in the editor, and keeps what was there. `what` tells the student of it. */
   replace: (code: string, what: string) => void;
 }
 
-export function useWork(problem: ProblemPage, user: User | null): Work {
-  const { slug, starter } = problem;
+export function useWork({ slug, starter }: ProblemSummary, session: Session | null): Work {
   const [revision, setRevision] = useState(0);
   const [notice, setNotice] = useState<Notice | null>(null);
-  const [progress, setProgress] = useState<Progress>("new");
 
   const remember: Work["remember"] = async (entry) => {
-    if (!user) return false;
+    if (!session) return false;
     try {
-      await record({ ...entry, user: user.key, slug, at: Date.now() });
+      await record({ ...entry, user: session.user, slug });
       setRevision((old) => old + 1);
       return true;
     } catch {
       return false;
     }
   };
-  const setAside = (code: string) => remember({ kind: "draft", code, report: null });
+  const setAside = async (code: string) =>
+    code !== starter && remember({ kind: "draft", code, report: null, at: serverTime() });
 
+  const sync = useDraftSync(session, slug, async (replaced) => {
+    if (replaced === null) {
+      setRevision((old) => old + 1);
+      setNotice({
+        text: "Another device had a different draft. The later one is here, and the other is in History.",
+      });
+    } else if (await setAside(replaced)) {
+      setNotice({ text: "This is your later draft from another device. What you had here is in History." });
+    }
+  });
   const draft = useDraftEditor({
-    user: user?.key ?? null,
+    user: session && sync.ready ? session.user : null,
     name: slug,
     label: "Your code",
     initial: starter,
@@ -52,14 +62,11 @@ export function useWork(problem: ProblemPage, user: User | null): Work {
 
   const replace: Work["replace"] = async (code, what) => {
     const old = draft.editor?.code ?? starter;
-    const kept = old !== starter && old !== code ? setAside(old) : false;
+    if (old === code) return setNotice({ text: what });
     draft.editor?.replace(code);
-    setNotice({ text: (await kept) ? `${what} What you had is in History.` : what });
+    const text = (await setAside(old)) ? `${what} What you had is in History.` : what;
+    setNotice({ text, undoes: code });
   };
 
-  useEffect(() => {
-    if (user) progressOf(user, slug).then(setProgress);
-  }, [user, slug, revision, draft.saved]);
-
-  return { draft, progress, revision, notice, setNotice, remember, replace };
+  return { draft, unsent: sync.unsent, revision, notice, setNotice, remember, replace };
 }

@@ -1,0 +1,76 @@
+/** Submissions that the server holds. The newest of each problem is stored in the browser, for every tab. */
+
+import { useEffect } from "preact/hooks";
+import type { Report } from "../runtime";
+import { type Entry, localKey } from "../storage/database.ts";
+import { readLocal, useLocal, writeLocal } from "../storage/local.ts";
+import { insist, refresh, type Session } from "./session.ts";
+
+export interface Outcome {
+  id: string;
+  state: "queued" | "running" | "graded";
+  report: Report | null;
+}
+
+export interface Submission extends Outcome {
+  code: string;
+  received: string;
+}
+
+const POLL_SECONDS = 10;
+
+const latestKey = (user: string, slug: string) => localKey(user, `submission:${slug}`);
+
+export function readLatest(user: string, slug: string): Submission | null {
+  return readLocal(latestKey(user, slug));
+}
+
+export function storeLatest(user: string, slug: string, submission: Submission | null): void {
+  writeLocal(latestKey(user, slug), submission);
+}
+
+/** Newest first. */
+export function fetchSubmissions(
+  user: string,
+  query: { problem: string; verdict?: string; limit?: string },
+  signal: AbortSignal,
+): Promise<Submission[]> {
+  return insist(user, `submissions?${new URLSearchParams(query)}`, { signal });
+}
+
+export function asEntry(user: string, slug: string, { id, code, report, received }: Submission): Entry {
+  return { user, slug, kind: "submission", code, at: Date.parse(received), report, submission: id };
+}
+
+/** The user's newest submission from any device, followed until it has its result. */
+export function useLatestSubmission(session: Session | null, slug: string): Submission | null {
+  const user = session?.user ?? null;
+  const latest = useLocal<Submission>(user && latestKey(user, slug));
+  const announced = session?.me?.activity[slug]?.submission;
+  const signedIn = Boolean(session?.me);
+  useEffect(() => {
+    if (user === null || !signedIn || !(announced || latest)) return;
+    const aborter = new AbortController();
+    // A refusal means that the user is signed out, which the session tells them.
+    follow(user, slug, aborter.signal).catch(() => {});
+    return () => aborter.abort();
+  }, [user, signedIn, slug, announced?.id, announced?.graded_at, latest?.id]);
+  return latest;
+}
+
+async function follow(user: string, problem: string, signal: AbortSignal): Promise<void> {
+  const before = readLatest(user, problem)?.id;
+  let [latest = null] = await fetchSubmissions(user, { problem, limit: "1" }, signal);
+  // A submission that was confirmed meanwhile is newer than this answer.
+  if (readLatest(user, problem)?.id !== before) return;
+  storeLatest(user, problem, latest);
+  if (!latest || latest.report) return;
+  const { id } = latest;
+  while (!latest.report) {
+    const outcome = await insist<Outcome>(user, `submissions/${id}`, { wait: POLL_SECONDS, signal });
+    if (readLatest(user, problem)?.id !== id) return;
+    latest = { ...latest, ...outcome } as Submission;
+    storeLatest(user, problem, latest);
+  }
+  refresh();
+}

@@ -1,0 +1,98 @@
+/** A problem's hidden tests, kept as new as the site's while the page is open. */
+
+import { useEffect, useState } from "preact/hooks";
+import { backoffMs, pause, timeoutMs } from "../network/retry.ts";
+import { site, siteUrl } from "../pages/data.ts";
+import type { Python, TestInfo } from "../runtime";
+
+export interface Payload {
+  json: string;
+  tests: TestInfo[];
+  version: string;
+}
+
+export interface Tests {
+  /** Null until they have been downloaded. */
+  payload: Payload | null;
+  /** The course's errors, if its tests do not load. */
+  errors: string[];
+  /** The tests that the page holds. If it has none yet, they are downloaded first. */
+  held: () => Promise<Payload>;
+  /** Asks the site for them again. A failure leaves the page with those that it has. */
+  revalidate: () => Promise<unknown>;
+}
+
+class BrokenTests extends Error {
+  constructor(readonly findings: string[]) {
+    super("The tests of this problem are broken. That is a fault of the course, not of your code.");
+  }
+}
+
+const TRIES = 4;
+
+async function download(slug: string, failures: number): Promise<Payload> {
+  // A plain file host revalidates by dates, which a deployment need not move forward.
+  const cache = site.backend ? "no-cache" : "no-store";
+  const signal = AbortSignal.timeout(timeoutMs(failures));
+  const response = await fetch(siteUrl(`problems/${slug}/tests.json`), { cache, signal });
+  const json = await response.text();
+  const { tests, spec, errors } = JSON.parse(json);
+  if (errors) throw new BrokenTests(errors);
+  return { json, tests, version: spec.version };
+}
+
+/** The tests are first fetched once `wanted` turns true. */
+export function useTests(slug: string, python: Python, wanted: boolean): Tests {
+  const [payload, setPayload] = useState<Payload | null>(null);
+  const [errors, setErrors] = useState<string[]>([]);
+  const [source] = useState(() => {
+    let newest: { asked: number; payload: Payload } | null = null;
+    let first: Promise<Payload> | null = null;
+
+    async function renew(failures: number): Promise<Payload> {
+      const asked = performance.now();
+      const payload = await download(slug, failures);
+      // Answers can overtake each other.
+      if (newest && newest.asked > asked) return newest.payload;
+      if (payload.json !== newest?.payload.json) {
+        setPayload(payload);
+        python.prepare(payload.json);
+      }
+      newest = { asked, payload };
+      return payload;
+    }
+
+    async function load(): Promise<Payload> {
+      for (let failures = 0; failures < TRIES; ) {
+        try {
+          return await renew(failures);
+        } catch (error) {
+          if (error instanceof BrokenTests) {
+            setErrors(error.findings);
+            throw error;
+          }
+          if (++failures < TRIES) await pause(backoffMs(failures));
+        }
+      }
+      throw new Error("The tests could not be downloaded. Try again.");
+    }
+
+    async function held(): Promise<Payload> {
+      if (newest) return newest.payload;
+      first ??= load().finally(() => {
+        first = null;
+      });
+      return first;
+    }
+
+    return { held, revalidate: () => (newest ? renew(0) : held()).catch(() => {}) };
+  });
+
+  useEffect(() => {
+    if (!wanted) return;
+    source.revalidate();
+    for (const event of ["focus", "online"]) addEventListener(event, source.revalidate);
+  }, [wanted]);
+
+  return { payload, errors, ...source };
+}
