@@ -14,14 +14,16 @@ from grader.site import assets
 from grader.site.markdown import first_example, render_markdown
 from grader.site.resource import Resource, resource
 
-THEME_SCRIPT, THEME_STYLE, _PAGE = (
-    (assets.TEMPLATES / name).read_text(encoding="utf-8") for name in ("theme.js", "theme.css", "page.html")
+_THEME, _RETRY, THEME_STYLE, _PAGE = (
+    (assets.TEMPLATES / name).read_text(encoding="utf-8")
+    for name in ("theme.js", "retry.js", "theme.css", "page.html")
 )
+INLINE_SCRIPT = _THEME + _RETRY
 TEMPLATE = Environment(autoescape=True, undefined=StrictUndefined).from_string(_PAGE)
-_THEME_HASH = base64.b64encode(hashlib.sha256(THEME_SCRIPT.encode()).digest()).decode()
+_SCRIPT_HASH = base64.b64encode(hashlib.sha256(INLINE_SCRIPT.encode()).digest()).decode()
 # CodeMirror and KaTeX write inline styles.
 POLICY = (
-    f"default-src 'self'; script-src 'self' 'sha256-{_THEME_HASH}'; style-src 'self' 'unsafe-inline'; "
+    f"default-src 'self'; script-src 'self' 'sha256-{_SCRIPT_HASH}'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'"
 )
 
@@ -105,7 +107,7 @@ class Pages:
             root=root,
             entry=assets.entry(kind),
             policy=POLICY,
-            theme_script=THEME_SCRIPT,
+            script=INLINE_SCRIPT,
             theme_style=THEME_STYLE,
             data={"site": site, "page": data},
         )

@@ -15,9 +15,7 @@ SUBMIT = "POST /api/v1/submissions"
 
 def slow(seconds):
     """Right, and slow in the secret test alone."""
-    return (
-        f"import time\n\n\ndef shares(x):\n    time.sleep({seconds} * (x[0] == 7))\n    return x / x.sum()\n"
-    )
+    return "import time\n" + RIGHT.replace("return", f"time.sleep({seconds} * int(x[0] == 7))\n    return")
 
 
 def press_submit(workspace, code):

@@ -70,7 +70,7 @@ def ready_for_offline(device, member, slug):
     return workspace.page
 
 
-@pytest.mark.parametrize("fault", ["drop request", "bad gateway", "stall", "stall body"])
+@pytest.mark.parametrize("fault", ["drop request", "bad gateway", "captive portal", "stall", "stall body"])
 def test_with_a_server_every_open_problem_works_offline(room, device, fault):
     page = ready_for_offline(device, room.new_student(), slug=None)
     room.network.fail(fault)
@@ -87,6 +87,23 @@ def test_the_copy_is_finished_over_a_network_that_loses_a_third_of_the_requests(
     page = ready_for_offline(device, room.new_student(), slug=None)
     room.network.fail("drop request")
     assert Workspace(page, room.network.url, "double").run("def double(x): return 2 * x") == "passed"
+
+
+@pytest.mark.parametrize("lost", [r"/app/problem.*\.js", r"/app/problem.*\.css"])
+def test_a_first_visit_outlasts_the_loss_of_the_pages_own_files(room, device, lost):
+    page = device(room.new_student(), slug=None).page
+    room.network.fail("bad gateway", lost, times=2)
+    page.goto(room.network.url + "problems/shares/", wait_until="commit")
+    expect(page.locator(".workspace")).to_have_css("display", "flex")
+    expect(Workspace(page).editor).to_be_visible()
+    assert room.network.count(lost) == 3
+
+
+def test_a_page_that_stalls_while_loading_says_so(room, device):
+    page = device(room.new_student(), slug=None).page
+    room.network.fail("stall", r"/app/.*\.js")
+    page.goto(room.network.url + "problems/shares/", wait_until="commit")
+    expect(page.get_by_text("This page has not finished loading")).to_be_visible()
 
 
 def test_a_page_with_no_copy_says_so(room, device):

@@ -76,33 +76,40 @@ export async function push(user: string, slug: string, draft: Draft | null, requ
   });
   const state = readSync(user, slug);
   if (saved.conflict) updateSync(user, slug, { conflict: true });
-  if (state.at >= at) return true;
-  // If another device's draft won, ours does not build on it: `pull` brings it, or the next save conflicts.
   const agrees = saved.draft.code === code;
+  if (state.at >= at) return agrees;
+  // If another device's draft won, ours does not build on it: `pull` brings it, or the next save conflicts.
   const base = agrees ? saved.draft.revision : at;
   const sentSince = state.replaces.slice(state.replaces.indexOf(at) + 1);
   updateSync(user, slug, { at, replaces: [base, ...sentSince], edited: Date.parse(saved.draft.edited_at) });
   return agrees;
 }
 
-/** Brings in a newer draft from another device. Resolves to the code that this replaced, if any. */
-export async function pull(user: string, slug: string, file: DraftFile, request: Request) {
+/** Brings in a newer draft from another device. Resolves to false if it has to be asked for again. */
+export async function pull(
+  user: string,
+  slug: string,
+  file: DraftFile,
+  request: Request,
+  onReplaced: (code: string) => void,
+) {
   const before = readSync(user, slug);
   const { draft: theirs } = await apiAs<ServerDrafts>(user, `drafts/${slug}`, request);
   const ours = file.draft;
   // Typed or sent meanwhile, so this answer may be out of date.
-  if (isUnsent(user, slug, ours) || readSync(user, slug).at !== before.at) return null;
+  if (isUnsent(user, slug, ours) || readSync(user, slug).at !== before.at) return false;
   const edited = theirs ? Date.parse(theirs.edited_at) : 0;
   if (ours && (!theirs || edited < before.edited)) {
     // The server has lost our last save, as it does when a backup is restored.
     updateSync(user, slug, { at: 0 });
-    return null;
+    return true;
   }
-  if (!theirs || (ours && before.replaces.includes(theirs.revision))) return null;
+  if (!theirs || (ours && before.replaces.includes(theirs.revision))) return true;
   const differs = theirs.code !== ours?.code;
   if (differs) file.save(theirs.code);
   updateSync(user, slug, { at: file.draft?.at, replaces: [theirs.revision], edited });
-  return differs ? (ours?.code ?? null) : null;
+  if (differs && ours) onReplaced(ours.code);
+  return true;
 }
 
 /** Sends what was typed offline, or just before a page closed, whichever page is open now. */

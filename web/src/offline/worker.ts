@@ -24,7 +24,7 @@ const PATIENCE_MS = 2500;
 const PAGE_PATIENCE_MS = 15_000;
 /** A download for the copy is given up when no byte has come for this long. */
 const STALL_MS = 20_000;
-const TRIES = 3;
+const TRIES = 5;
 /** The page needs the browser's other connections, for Submit above all. */
 const PARALLEL_DOWNLOADS = 2;
 
@@ -44,14 +44,30 @@ function pathOf(address: string): string | null {
   }
 }
 
-function download(path: string, { request, signal }: { request?: Request; signal?: AbortSignal }) {
-  // The HTTP cache has what the page loaded before this worker ran. It cannot be trusted with the rest, unless
-  // a script says so: a plain file host revalidates by dates, which a deployment need not move forward.
+/** Rejects if the answer is not the site's own. */
+async function download(path: string, { request, signal }: { request?: Request; signal?: AbortSignal }) {
+  // The HTTP cache has what the page loaded before this worker ran; "force-cache" would also give back a 502.
+  // It cannot be trusted with the rest, unless a script says so: a plain file host revalidates by dates,
+  // which a deployment need not move forward.
   const revalidate = request?.mode === "cors" && request.cache === "no-cache";
-  const cache = IMMUTABLE.test(path) ? "force-cache" : revalidate ? "no-cache" : "no-store";
+  const cache = IMMUTABLE.test(path) ? "default" : revalidate ? "no-cache" : "no-store";
   // By Accept the server tells a visitor, whom it sends to sign in, from a script.
   const headers = { Accept: request?.headers.get("Accept") ?? "*/*" };
-  return fetch(addressOf(path), { cache, headers, redirect: request?.redirect, signal });
+  const response = await fetch(addressOf(path), { cache, headers, redirect: request?.redirect, signal });
+  if (isOutage(response) || (await isForeignPage(path, response))) throw new Error(`No ${path}`);
+  return response;
+}
+
+/** Whether a proxy is saying that the server behind it is down or busy. A 500 lists a course's errors. */
+function isOutage({ status }: Response): boolean {
+  return status > 500 || status === 408 || status === 429;
+}
+
+/** A captive portal or a filter answers every address with a page of its own. */
+async function isForeignPage(path: string, response: Response): Promise<boolean> {
+  if (!response.ok || !response.headers.get("Content-Type")?.startsWith("text/html")) return false;
+  const marker = path.startsWith("runtime/") ? "worker-src data:" : 'id="page-data"';
+  return !(await response.clone().text()).includes(marker);
 }
 
 /** Resolves only once the whole body has come, and rejects if it stops coming. */
@@ -69,11 +85,6 @@ async function downloadWhole(path: string, request?: Request): Promise<Response>
   } finally {
     clearTimeout(timer);
   }
-}
-
-/** Whether a proxy is saying that the server behind it is down or busy. A 500 lists a course's errors. */
-function isOutage({ status }: Response): boolean {
-  return status > 500 || status === 408 || status === 429;
 }
 
 /** Makes the cache agree with the response. */
@@ -104,8 +115,7 @@ async function answer(event: FetchEvent, path: string): Promise<Response> {
 }
 
 function inTime(fetched: Promise<Response>, ms: number): Promise<Response | undefined> {
-  const usable = fetched.then((response) => (isOutage(response) ? undefined : response));
-  return Promise.race([usable.catch(() => undefined), sleep(ms)]);
+  return Promise.race([fetched.catch(() => undefined), sleep(ms)]);
 }
 
 function offlinePage(): Response {

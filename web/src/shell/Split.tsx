@@ -40,6 +40,7 @@ export function Split({ direction, label, initial, children: [first, second] }: 
   return (
     <div
       class={`split ${direction}`}
+      data-moved={share !== initial || undefined}
       ref={box}
       style={{ "--first": `${share}fr`, "--second": `${100 - share}fr` }}
     >

@@ -20,6 +20,7 @@ import { Neighbours, Onward } from "./Onward.tsx";
 import { ReadingPane, type ReadingTab } from "./ReadingPane.tsx";
 import { Scratch, useScratch } from "./Scratch.tsx";
 import { useGrading } from "./useGrading.ts";
+import { useResultInView } from "./useResultInView.ts";
 import { useShortcuts } from "./useShortcuts.ts";
 import { useTests } from "./useTests.ts";
 import { useWork } from "./useWork.ts";
@@ -60,7 +61,6 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
     if (where === "browser") scratch.stop();
     work.setNotice(null);
     selectOutput("results");
-    document.getElementById("panel-results")?.scrollTo(0, 0);
     // On a phone the results are below the fold.
     outputPane.current?.scrollIntoView({ block: "nearest" });
     grading.start(where, editor.code);
@@ -96,6 +96,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   useShortcuts(() => start("browser"), undo);
   const report = run?.phase === "graded" ? run.report : null;
   const change = changeSince(run, code, problem.version);
+  useResultInView(outputPane, outputTab === "results" ? run : null, change === "code");
   useEffect(
     () => editor?.markFault(report && change !== "code" ? faultOf(report) : null),
     [report, change, editor],

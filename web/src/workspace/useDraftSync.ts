@@ -131,8 +131,6 @@ class Syncer {
     const agrees = await push(user, slug, file.draft, { failures });
     this.pullWanted ||= !agrees;
     if (!this.pullWanted) return;
-    const replaced = await pull(user, slug, file, { failures, signal });
-    this.pullWanted = false;
-    if (replaced !== null) this.onReplaced(replaced);
+    this.pullWanted = !(await pull(user, slug, file, { failures, signal }, this.onReplaced));
   }
 }
