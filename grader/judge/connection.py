@@ -15,13 +15,14 @@ from grader.judge.failures import Ended, student_error
 from grader.judge.output import Transcript
 from grader.judge.proxy import Remote
 from grader.judge.report import Status
+from grader.judge.repro.log import CallLog
 from grader.judge.student import MODULE, Step
-from grader.judge.trouble import MAX_FRAMES, Trouble
+from grader.judge.trouble import Trouble, checked_trouble, typed
 
 __tracebackhide__ = True
 
 _STATUS: dict[str, Status] = {"changed": "failed", "unsendable": "failed", "memory": "memory"}
-_MAX_SUMMARY = 2000
+_LOGGED = frozenset({"get", "call", "play"})
 
 
 @dataclass(slots=True)
@@ -48,6 +49,8 @@ class Connection:
         """The call whose result the test saw last."""
         self.drew = False
         """Whether a random generator was passed since the record began."""
+        self.log = CallLog()
+        self.load_seconds = 0.0
         self._open_channel = open_channel
         self._memory_mib = memory_mib
         self._channel: Channel | None = None
@@ -57,22 +60,25 @@ class Connection:
 
     def new_record(self) -> None:
         self.calls, self.current, self.drew = [], None, False
+        self.log.start_example()
 
     def forget(self) -> None:
         """Start a new record, and let go of the objects that the submission has returned."""
         self.new_record()
+        self.log.start_case()
         self._forget = True
 
     def open(self) -> Channel:
         if self._channel is None:
             self._channel = self._open_channel()
+            self.log.clear(whole=True)
             used = self.allowance.test_used
             try:
                 (names,) = self._exchange("load", self.code, count=1)
             except BaseException:
                 self.close()
                 raise
-            self.allowance.test_used = used
+            self.allowance.test_used, self.load_seconds = used, self._seconds
             if type(names) is list:
                 self._callables = {(MODULE.type_name, name) for name in names if type(name) is str}
         return self._channel
@@ -90,6 +96,7 @@ class Connection:
         if key not in self._callables:
             match self._exchange("get", target._handle.number, name, count=1):
                 case [(False, value)]:
+                    self.log.add_read(value)
                     return value
             self._callables.add(key)
         return partial(self.call, target, name)
@@ -113,12 +120,18 @@ class Connection:
         """A function that runs the steps so many times over, and gives the seconds that they took."""
         calls = self._record(_calls(target, steps))
         self._exchange("stage", target._handle.number, steps, count=1, timed=True)
+        self.log.clear()  # No script repeats timed calls, whose number varies.
 
         def repeat(rounds: int) -> float:
             self._exchange("repeat", rounds, count=1, calls=calls, timed=True)
             return self._seconds
 
         return repeat
+
+    def ask(self, operation: str, *arguments: Any) -> Any:
+        """Make a request that is no part of a test."""
+        self.open()
+        return self._exchange(operation, *arguments, count=1)[0]
 
     def _record(self, calls: list[Call]) -> list[Call]:
         self.calls += calls
@@ -165,6 +178,8 @@ class Connection:
             stopped = stopped or Stopped(
                 "crashed", "Your code sent the tests something that they cannot read."
             )
+        if stopped is None and operation in _LOGGED:
+            self.log.add(request, reply, self._seconds)
         if stopped is None and trouble is None:
             return results
 
@@ -231,8 +246,8 @@ class Connection:
                     self.output.extend(head, min(omitted, 1 << 50), tail)
             if states is not None:
                 for rng, state in zip(rngs, states, strict=True):
-                    generators.advance(rng, _typed(state, tuple, int))
-            return results, None if trouble is None else _checked(trouble)
+                    generators.advance(rng, typed(state, tuple, int))
+            return results, None if trouble is None else checked_trouble(trouble)
         except (ValueError, TypeError, OverflowError) as error:
             raise BadMessage(type(error).__name__) from None
 
@@ -243,22 +258,3 @@ class Connection:
 def _calls(target: Remote, steps: list[Step]) -> list[Call]:
     no_keywords: dict[str, Any] = {}
     return [Call(target, step[0], step[1:], no_keywords) for step in steps]
-
-
-def _typed(items: Any, container: Any, item_type: type) -> Any:
-    if type(items) is not container or any(type(item) is not item_type for item in items):
-        raise TypeError
-    return items
-
-
-def _checked(value: Any) -> Trouble:
-    match value:
-        case (str(kind), str(summary), str(key), tuple(frames), types, None | int() as column):
-            lines = []
-            for line, function in _typed(frames[:MAX_FRAMES], tuple, tuple):
-                if type(line) is int and type(function) is str:
-                    lines.append((line, function[:200]))
-            types = _typed(types, tuple, str)[:20]
-            column = column and max(1, min(column, 1 << 20))
-            return Trouble(kind[:20], summary[:_MAX_SUMMARY], key[:200], tuple(lines), types, column)
-    raise TypeError

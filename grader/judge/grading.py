@@ -12,6 +12,7 @@ from grader.judge.failures import Ended, StudentError
 from grader.judge.fingerprint import fingerprint
 from grader.judge.relations import relation, shared_relation
 from grader.judge.report import Report, Runtime, Status, TestInfo, TestResult, Verdict
+from grader.judge.repro.search import find_scripts
 from grader.judge.setback import Setback
 from grader.judge.suite import Suite, Test
 from grader.judge.trial import Trial
@@ -22,6 +23,7 @@ class Options:
     secret: bool = True
     diagnose: bool = True
     shrink: bool = True
+    """Whether to do the work that only a reader needs: shrink each failure, and find its script."""
     fail_fast: bool = False
 
 
@@ -56,11 +58,11 @@ class Grading:
                 hidden.open()
             except (Ended, StudentError) as error:
                 return self._invalid(Setback.of(error, hidden), hidden.output.text())
-            for test in self._tests:
-                if test.info.secret:
-                    hidden.close()
-                self._results.append(self._run_test(test, secret if test.info.secret else hidden))
-                on_result(self._results[-1])
+            self._run_tests([test for test in self._tests if not test.info.secret], hidden, on_result)
+            if self._setbacks and self._options.shrink:
+                self._add_scripts(hidden)
+            hidden.close()
+            self._run_tests([test for test in self._tests if test.info.secret], secret, on_result)
         finally:
             hidden.close()
             secret.close()
@@ -69,6 +71,20 @@ class Grading:
         if self._setbacks and self._options.diagnose:
             self._advise(report, mistakes)
         return report
+
+    def _run_tests(
+        self, tests: list[Test], connection: Connection, on_result: Callable[[TestResult], None]
+    ) -> None:
+        for test in tests:
+            self._results.append(self._run_test(test, connection))
+            on_result(self._results[-1])
+
+    def _add_scripts(self, connection: Connection) -> None:
+        """This comes after the last hidden test, since trying a script loads the submission afresh."""
+        scripts = find_scripts(self._setbacks, connection)
+        for result in self._results:
+            if result.detail:
+                result.detail.script = scripts.get(result.id)
 
     def _run_test(self, test: Test, connection: Connection) -> TestResult:
         info = self.running = test.info

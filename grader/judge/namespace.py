@@ -5,6 +5,8 @@ import io
 import os
 import random
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -21,16 +23,26 @@ _SEEDS = random.Random()
 _NUMPY_SEEDING = vars(np.random.bit_generator)
 
 
-def new_module() -> ModuleType:
+def new_module(*, any_import: bool = False) -> ModuleType:
     """An empty module, after which every source of chance starts from the same state."""
     module = ModuleType(MODULE_NAME)
-    own = {"__import__": _import, "exit": sys.exit, "quit": sys.exit}
+    own = {"__import__": __import__ if any_import else _import, "exit": sys.exit, "quit": sys.exit}
     vars(module).update(__builtins__={**vars(builtins), **own}, __file__=f"{MODULE_NAME}.py")
     sys.modules[MODULE_NAME] = module  # Dataclasses look their module up.
     random.seed(0)
     np.random.seed(0)
     _SEEDS.seed(0)
     return module
+
+
+@contextmanager
+def fixed_entropy() -> Iterator[None]:
+    """While entered, an unseeded `default_rng()` gets the seeds that it gets in the tests."""
+    outer, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING["randbits"], _SEEDS.getrandbits
+    try:
+        yield
+    finally:
+        _NUMPY_SEEDING["randbits"] = outer
 
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:

@@ -36,6 +36,8 @@ class Detail:
     expected: Shown | None = None
     note: str | None = None
     frames: list[Frame] = field(default_factory=list)
+    script: str | None = None
+    """Source that reproduces the failure when it runs after the submission. `call` is only for reading."""
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:

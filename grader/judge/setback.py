@@ -10,6 +10,7 @@ from grader.judge.collection import HIDDEN, SECRET
 from grader.judge.connection import Call, Connection
 from grader.judge.failures import CheckFailed, Comparison, Ended, StudentError
 from grader.judge.report import Status
+from grader.judge.repro.log import History
 
 _MAX_TEXT = 600
 
@@ -33,6 +34,9 @@ class Setback:
     """Whether a random generator had a part in it."""
     line: int = 0
     """The line of the test that failed."""
+    later_calls: list[Call] = field(default_factory=list)
+    """The calls after that one, if the test had seen their results too."""
+    history: History | None = None
 
     @classmethod
     def of(cls, error: BaseException, connection: Connection) -> "Setback":
@@ -52,7 +56,9 @@ class Setback:
         if call is not None:
             position = next(index for index, made in enumerate(connection.calls) if made is call)
             setback.call, setback.calls = call, connection.calls[: position + 1]
-        setback.random = connection.drew
+            if call is not connection.current:
+                setback.later_calls = connection.calls[position + 1 :]
+        setback.random, setback.history = connection.drew, connection.log.history()
         for frame, line in traceback.walk_tb(error.__traceback__):
             if frame.f_code.co_filename.endswith((HIDDEN, SECRET)):
                 setback.line = line

@@ -6,6 +6,7 @@ interpreter, and the most that it can gain by changing this code is to choose it
 """
 
 import itertools
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -18,6 +19,7 @@ from grader.judge import codec, generators, trouble
 from grader.judge.codec import Handle, Unsendable, Writer
 from grader.judge.namespace import MODULE_NAME, Surroundings, new_module
 from grader.judge.output import Capture
+from grader.judge.repro import runner
 from grader.judge.trouble import Trouble
 
 MODULE = Handle(0, "module")
@@ -42,6 +44,8 @@ class Student:
         self._generators: list[np.random.Generator] = []
         self._staged: list[tuple[Callable[..., Any], Step]] = []
         self._results: list[Any] = []
+        self._code = compile("", filename, "exec")
+        self._script_scope: dict[str, Any] = {}
 
     def answer(self, request: bytes) -> bytes:
         self._generators = []
@@ -73,6 +77,7 @@ class Student:
     def release(self) -> None:
         """Let go of all that the submission holds."""
         vars(self._objects[0]).clear()
+        self._script_scope.clear()
         del self._objects[1:], self._staged[:]
 
     def _states(self) -> list[generators.State] | None:
@@ -94,7 +99,8 @@ class Student:
     def _do_load(self, code: str) -> Iterator[Any]:
         self._objects = [new_module()]
         names = vars(self._objects[0])
-        exec(compile(code, self._filename, "exec", dont_inherit=True), names)
+        self._code = compile(code, self._filename, "exec", dont_inherit=True)
+        exec(self._code, names)
         yield [name for name, value in names.items() if callable(value)]
 
     def _do_get(self, target: int, name: str) -> Iterator[Any]:
@@ -134,6 +140,23 @@ class Student:
             for function, args in self._staged:
                 function(*args)
         yield None
+
+    def _do_outline(self) -> Iterator[Any]:
+        yield tuple(runner.outline_of(self._objects[0]))
+
+    def _do_restart(self) -> Iterator[Any]:
+        """Load the code afresh for a script, as the scratch pane does."""
+        self.release()
+        self._script_scope = runner.console_scope(self._code)
+        self._objects = [sys.modules[MODULE_NAME]]
+        yield None
+
+    def _do_execute(self, source: str) -> Iterator[Any]:
+        exec(source, self._script_scope)
+        yield None
+
+    def _do_evaluate(self, source: str) -> Iterator[Any]:
+        yield eval(source, self._script_scope)
 
     def _member(self, number: int, name: str) -> Any:
         target = self._objects[number]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 MAX_FRAMES = 8
 _MAX_TEXT = 1000
+_MAX_SUMMARY = 2000
 _USUAL_IMPORTS = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math"}
 _SYNTAX_ADVICE = {
     "“”‘’": "Replace curly quotes with straight ones.",
@@ -38,6 +39,26 @@ class Reported(BaseException):
 
     def __init__(self, trouble: Trouble) -> None:
         self.trouble = trouble
+
+
+def typed(items: Any, container: Any, item_type: type) -> Any:
+    if type(items) is not container or any(type(item) is not item_type for item in items):
+        raise TypeError
+    return items
+
+
+def checked_trouble(value: Any) -> Trouble:
+    """Trouble as a reply gives it, which the judge cannot trust. Raises TypeError if it is malformed."""
+    match value:
+        case (str(kind), str(summary), str(key), tuple(frames), types, None | int() as column):
+            lines = []
+            for line, function in typed(frames[:MAX_FRAMES], tuple, tuple):
+                if type(line) is int and type(function) is str:
+                    lines.append((line, function[:200]))
+            types = typed(types, tuple, str)[:20]
+            column = column and max(1, min(column, 1 << 20))
+            return Trouble(kind[:20], summary[:_MAX_SUMMARY], key[:200], tuple(lines), types, column)
+    raise TypeError
 
 
 def own_frames(stack: Iterable[tuple[FrameType, int]], filename: str) -> tuple[tuple[int, str], ...]:

@@ -7,9 +7,11 @@ import sys
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
-from types import ModuleType
+from typing import Any
 
-import numpy as np
+from grader.judge.namespace import fixed_entropy
+from grader.judge.output import storable
+from grader.judge.repro.runner import console_scope
 
 FILE, SNIPPET = "solution.py", "scratch"
 MAX_CHARACTERS = 100_000
@@ -43,23 +45,32 @@ class _Console(io.RawIOBase):
 
 def scratch(request: Mapping[str, str], emit: Callable[[str], None]) -> None:
     """Leaves the interpreter changed: the worker rewinds it."""
-    output = io.TextIOWrapper(_Console(emit), "utf-8", "backslashreplace", line_buffering=True)
-    module = sys.modules["solution"] = ModuleType("solution")
-    with redirect_stdout(output), redirect_stderr(output):
+    console = _Console(emit)
+    output = io.TextIOWrapper(console, "utf-8", "backslashreplace", line_buffering=True)
+    with redirect_stdout(output), redirect_stderr(output), fixed_entropy():
         try:
-            exec(compile(_parse(request["code"], FILE), FILE, "exec"), vars(module))
-            # A copy, so that a file which forgot to import NumPy still fails here as it does in the tests.
-            names = {"np": np, **vars(module)}
+            names = console_scope(compile(_parse(request["code"], FILE), FILE, "exec"))
+            value, hidden = None, False
             for statement in _parse(request["snippet"], SNIPPET).body:
-                if isinstance(statement, ast.Expr):
-                    exec(compile(ast.Interactive([statement]), SNIPPET, "single"), names)
-                else:
-                    exec(compile(ast.Module([statement], []), SNIPPET, "exec"), names)
+                value = _run(statement, names)
+                hidden = console.full
+                sys.displayhook(value)
+            # The last value is what the student came for, however much was printed before it.
+            if value is not None and hidden:
+                emit(storable(repr(value)[:MAX_CHARACTERS]) + "\n")
         except BaseException as error:
             output.flush()
             emit(_own_traceback(error))
         else:
             output.flush()
+
+
+def _run(statement: ast.stmt, names: dict[str, Any]) -> Any:
+    """The statement's value, if it is an expression."""
+    if isinstance(statement, ast.Expr):
+        return eval(compile(ast.Expression(statement.value), SNIPPET, "eval"), names)
+    exec(compile(ast.Module([statement], []), SNIPPET, "exec"), names)
+    return None
 
 
 def _parse(source: str, name: str) -> ast.Module:

@@ -1,0 +1,159 @@
+"""Finds a script for each failure, and offers it only once it has been seen to fail in the same way."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from grader.judge.allowance import Allowance
+from grader.judge.codec import Handle, Unsendable, Writer
+from grader.judge.connection import Connection
+from grader.judge.failures import Ended, StudentError
+from grader.judge.output import Transcript, storable
+from grader.judge.proxy import Remote
+from grader.judge.repro.goal import KINDS, ChangesArgument, Frequencies, Goal, Raises, goal_of
+from grader.judge.repro.literals import Unwritable
+from grader.judge.repro.runner import Outline
+from grader.judge.repro.selection import selections
+from grader.judge.repro.steps import ObjectRef, Step, StepReader
+from grader.judge.repro.writer import Statement, write_script
+from grader.judge.setback import Setback
+
+MAX_SCRIPT = 32_000
+"""Characters in one script."""
+MAX_PER_REPORT = 64_000
+SECONDS = 0.5
+"""The submission's time for all the scripts of a report. It counts towards no limit of the tests."""
+_MAX_DRAFTED = 16 * MAX_SCRIPT
+"""Characters in all the scripts that are tried, which bounds the judge's own work."""
+_VARIES = re.compile(r"0x[0-9a-f]+|(?<=recursion depth exceeded).*")
+"""The parts of an exception's text that depend on addresses, or on the depth of the caller."""
+
+
+def find_scripts(setbacks: dict[str, Setback], connection: Connection) -> dict[str, str]:
+    """The scripts, by test, of the failures that have one. No test can use the connection afterwards."""
+    scripts: dict[str, str] = {}
+    search = _Search(connection)
+    kept = connection.allowance, connection.output
+    connection.allowance, connection.output = Allowance(SECONDS), Transcript()
+    # The search is over if the submission runs out of time, crashes or does not load again.
+    with suppress(Ended, StudentError, Unsendable):
+        for test, setback in setbacks.items():
+            room = MAX_PER_REPORT - sum(map(len, scripts.values()))
+            if script := search.script_for(setback, min(room, MAX_SCRIPT)):
+                scripts[test] = script
+    connection.allowance, connection.output = kept
+    return scripts
+
+
+class _Search:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._reader = StepReader()
+        self._outline: Outline | None = None
+        self._drafted = 0
+
+    def script_for(self, setback: Setback, limit: int) -> str | None:
+        history = setback.history
+        if not history or not setback.call or setback.kind not in KINDS or not self._has_time_for([]):
+            return None
+        example = self._reader.between(history, history.start, history.end)
+        if (goal := goal_of(setback, history, example)) is None:
+            return None
+        outline = self._outline = self._outline or _checked_outline(self._connection.ask("outline"))
+        tried: list[list[Step]] = []
+        for steps in selections(
+            goal.steps,
+            example,
+            lambda: self._reader.between(history, 0, history.start),
+            keeps_state=outline.keeps_state,
+        ):
+            if self._drafted > _MAX_DRAFTED:
+                break
+            if steps in tried or not self._has_time_for(steps):
+                continue
+            tried.append(steps)
+            try:
+                statements = write_script(steps, goal, outline, limit)
+            except Unwritable:
+                self._drafted += limit
+                if len(tried) > outline.keeps_state and not _lacks_objects(steps):
+                    break  # The selections that remain are longer still.
+                continue
+            script = "\n".join(statement.source for statement in statements)
+            self._drafted += len(script)
+            if len(script) <= limit and storable(script) == script and self._reproduces(statements, goal):
+                return script
+        return None
+
+    def _has_time_for(self, steps: list[Step]) -> bool:
+        needed = self._connection.load_seconds + sum(step.seconds for step in steps)
+        return needed < self._connection.allowance.left()
+
+    def _reproduces(self, statements: list[Statement], goal: Goal) -> bool:
+        self._connection.ask("restart")
+        parts, values = list(_parts(statements)), []
+        for number, (source, is_expression) in enumerate(parts, start=1):
+            try:
+                value = self._connection.ask("evaluate" if is_expression else "execute", source)
+            except StudentError as error:
+                return number == len(parts) and isinstance(goal, Raises) and _same_error(error, goal)
+            if is_expression:
+                values.append(value)
+        if isinstance(goal, Raises):
+            return False
+        if isinstance(goal, ChangesArgument):
+            return _encoded(values[:1]) != _encoded(values[1:])
+        if isinstance(goal, Frequencies):
+            return _encoded(values) == _encoded([goal.shares])
+        return _encoded(values) == _encoded(
+            [step.result for step in goal.steps if step.name != "__setitem__"]
+        )
+
+
+def _lacks_objects(steps: list[Step]) -> bool:
+    """Whether a step acts on an object from before these steps, such as a fixture's."""
+    made = {ref for step in steps for ref in step.makes}
+    return any(type(ref) is ObjectRef and ref not in made for step in steps for ref in step.uses)
+
+
+def _parts(statements: list[Statement]) -> Iterator[tuple[str, bool]]:
+    """The script in few pieces. Each expression of the goal is one, and so is the last statement."""
+    silent: list[str] = []
+    for statement in statements:
+        if statement.shows or statement is statements[-1]:
+            if silent:
+                yield "\n".join(silent), False
+            silent = []
+            yield statement.shows or statement.source, bool(statement.shows)
+        else:
+            silent.append(statement.source)
+
+
+def _same_error(error: StudentError, goal: Raises) -> bool:
+    if goal.summary is None:
+        return error.trouble.key == "TypeError"
+    return _VARIES.sub("", error.trouble.summary) == _VARIES.sub("", goal.summary)
+
+
+def _encoded(values: list[Any]) -> bytes:
+    """Equal only for values of the same types, shapes and bits. An object counts as its type."""
+
+    def by_type(value: Any) -> Handle:
+        return Handle(0, value._handle.type_name if type(value) is Remote else value.type_name)
+
+    writer = Writer(by_type)
+    return writer.finish(writer.pack_all(values))
+
+
+def _checked_outline(reply: Any) -> Outline:
+    """The submission can send anything at all."""
+    match reply:
+        case (set(names), dict(functions), bool(keeps_state)):
+            parameters = {
+                function: listed
+                for function, listed in functions.items()
+                if type(listed) is tuple and all(type(name) is str for name in listed)
+            }
+            return Outline(names, parameters, keeps_state)
+    return Outline(set(), {}, False)

@@ -1,0 +1,72 @@
+"""Every script that a known mistake is offered gives, in the scratch pane, just what the test got."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from grader.course import load_course
+from grader.judge.grading import Grading, Options
+from grader.judge.suite import Suite
+from grader.runtimes.child import ChildChannel
+from grader.runtimes.nursery import Nursery
+from tests.support.scratch import run_scratch
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::RuntimeWarning:solution")]
+
+MAY_HAVE_NONE = ("slow", "missing", "distribution")
+TOO_LONG = {
+    "greedy-queue": ("test_many_replacements", "test_unused_room_is_free", "test_logarithmic_time"),
+    "her-goal-strategies": ("test_randomness_comes_from_rng",),
+    "sac-targets": ("test_extreme_targets",),
+}
+"""The tests whose inputs or histories can pass the limit. Every other failure must have a script."""
+
+
+@pytest.fixture(scope="module")
+def nursery():
+    started = Nursery("full")
+    assert started.wait_until_ready() is None
+    return started
+
+
+def failures(nursery, suite, code):
+    """Each failed test, beside the judge's own record, which holds the values that the test got."""
+    nursery.reset()
+    grading = Grading(suite, code, lambda: ChildChannel(nursery, 512), "native", Options(diagnose=False))
+    return [(test, grading._setbacks[test.id]) for test in grading.run([]).tests if test.detail]
+
+
+def check(code, detail, setback):
+    with np.printoptions(floatmode="unique", threshold=sys.maxsize, linewidth=sys.maxsize):
+        output = run_scratch(code, detail.script)
+        if setback.kind == "exception":
+            assert f"\n{detail.summary.splitlines()[0]}\n" in output
+            frame = detail.frames[-1]
+            assert f'File "solution.py", line {frame.line}, in {frame.function}' in output
+        elif setback.kind == "signature":
+            assert f"\nTypeError: {setback.call.name}() " in output
+        elif setback.kind == "changed":
+            before = repr(setback.call.args[int(setback.key)]) + "\n"
+            assert before in output and not output.endswith(before) and "Traceback" not in output
+        elif setback.kind == "distribution":
+            assert output.endswith(repr(setback.comparison.got) + "\n")
+        else:
+            assert ("\n" + output).endswith(f"\n{setback.call.result!r}\n")
+
+
+@pytest.mark.parametrize("slug", load_course().problems)
+def test_offered_scripts_reproduce_their_failures(course, nursery, slug):
+    problem = course.problem(slug)
+    files = {"test_hidden.py": problem.tests["test_hidden.py"]}
+    suite = Suite({"slug": slug, "version": problem.version, **problem.limits.model_dump(), "files": files})
+    suite.restore(suite.record())
+    offered = 0
+    for mistake in problem.mistakes:
+        for test, setback in failures(nursery, suite, mistake.source):
+            if test.detail.script:
+                offered += 1
+                check(mistake.source, test.detail, setback)
+            else:
+                assert setback.kind in MAY_HAVE_NONE or test.id in TOO_LONG.get(slug, ()), mistake.name
+    assert offered
