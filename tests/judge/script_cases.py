@@ -70,7 +70,8 @@ REPRODUCED = {
     "types of numbers": Case(
         """
         def test_it(solution):
-            expect(solution.kinds(np.float32(0.1), np.uint8(200), np.ones((0, 3), "int16"), np.array(2.5)), "")
+            empty = np.ones((0, 3), "int16")
+            expect(solution.kinds(np.float32(0.1), np.uint8(200), empty, np.array(2.5)), "")
         """,
         "def kinds(a, b, c, d): return f'{float(a)} {b.dtype} {c.dtype} {c.shape} {d.shape}'",
         "'0.10000000149011612 uint8 int16 (0, 3) ()'",
@@ -428,7 +429,8 @@ REPRODUCED = {
     "big inputs with a pattern": Case(
         """
         def test_it(solution):
-            expect(solution.sizes(list(range(90_000, 0, -1)), "ab" * 10**5, np.ones((500, 400)), [0] * 10**5), 0)
+            countdown = list(range(90_000, 0, -1))
+            expect(solution.sizes(countdown, "ab" * 10**5, np.ones((500, 400)), [0] * 10**5), 0)
         """,
         "def sizes(a, b, c, d): return a[1] + len(b) + int(c.sum()) + len(d)",
         "589999",

@@ -39,7 +39,9 @@ def test_a_script_leaves_out_calls_that_play_no_part(grade):
                 assert solution.shout(word) == word.upper() + "!"
     """
     assert (
-        grade(hidden, "def shout(w): return w.replace('c', '').upper() + '!'").tests[0].detail.script
+        grade(hidden, "LOUD = {'a': 'A!', 'b': 'B!'}\ndef shout(w): return LOUD.get(w, '')")
+        .tests[0]
+        .detail.script
         == "shout('c')"
     )
     assert script_of(grade, "the test changes its list afterwards") == "largest([3, 1, 2])"
@@ -81,8 +83,18 @@ def test_an_exception_points_at_the_line_that_the_test_met(grade):
 
 def test_trying_scripts_leaves_no_trace_in_the_report(grade):
     hidden = "def test_it(solution): expect(solution.f(), 5)"
-    secret = "def test_unseen(solution): expect(solution.f(), 1)\ndef test_again(solution): assert solution.f() == 9"
-    code = "calls = []\nprint('loaded')\ndef f():\n    print('called')\n    calls.append(1)\n    return len(calls)"
+    secret = """
+        def test_unseen(solution): expect(solution.f(), 1)
+        def test_again(solution): assert solution.f() == 9
+    """
+    code = """
+        calls = []
+        print("loaded")
+        def f():
+            print("called")
+            calls.append(1)
+            return len(calls)
+    """
     report = grade(hidden, code, secret=secret)
     assert report.output == "loaded\ncalled\n"
     assert [test.status for test in report.tests] == ["failed", "passed", "failed"]

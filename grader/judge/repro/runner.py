@@ -23,7 +23,7 @@ class Outline(NamedTuple):
     parameters: dict[str, tuple[str, ...]]
     """The positional parameters of each function, class and `Class.method`."""
     keeps_state: bool
-    """Whether the module has a container, or a function that assigns to a global."""
+    """Whether the module starts with an empty container, or has a function that assigns to a global."""
 
 
 def console_scope(code: CodeType) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def outline_of(module: ModuleType) -> Outline:
     return Outline(
         {name for name, value in names.items() if name != "np" or value is not np},
         {name: code.co_varnames[bound : code.co_argcount] for name, code, bound in functions},
-        any(isinstance(value, _CONTAINERS) for value in names.values())
+        any(isinstance(value, _CONTAINERS) and not value for value in names.values())
         or any(dis.opmap["STORE_GLOBAL"] in code.co_code[::2] for _, code, _ in functions),
     )
 

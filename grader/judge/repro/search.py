@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from grader.judge.allowance import Allowance
-from grader.judge.codec import Handle, Unsendable, Writer
+from grader.judge.codec import BadMessage, Handle, Unsendable, Writer
 from grader.judge.connection import Connection
 from grader.judge.failures import Ended, StudentError
 from grader.judge.output import Transcript, storable
@@ -36,8 +36,8 @@ def find_scripts(setbacks: dict[str, Setback], connection: Connection) -> dict[s
     search = _Search(connection)
     kept = connection.allowance, connection.output
     connection.allowance, connection.output = Allowance(SECONDS), Transcript()
-    # The search is over if the submission runs out of time, crashes or does not load again.
-    with suppress(Ended, StudentError, Unsendable):
+    # The search is over if the submission runs out of time, crashes, does not load again or sent nonsense.
+    with suppress(Ended, StudentError, BadMessage, Unsendable):
         for test, setback in setbacks.items():
             room = MAX_PER_REPORT - sum(map(len, scripts.values()))
             if script := search.script_for(setback, min(room, MAX_SCRIPT)):
@@ -60,7 +60,10 @@ class _Search:
         example = self._reader.between(history, history.start, history.end)
         if (goal := goal_of(setback, history, example)) is None:
             return None
-        outline = self._outline = self._outline or _checked_outline(self._connection.ask("outline"))
+        if self._outline is None:
+            self._connection.ask("restart")
+            self._outline = _checked_outline(self._connection.ask("outline"))
+        outline = self._outline
         tried: list[list[Step]] = []
         for steps in selections(
             goal.steps,

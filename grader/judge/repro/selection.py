@@ -20,7 +20,7 @@ def selections(
     example = example[: example.index(shown[-1]) + 1]
     # A function that returns nothing is called for its effect.
     needed = [*shown, *(step for step in example if step.target is None and step.result is None)]
-    if keeps_state:
+    if keeps_state and len(example) <= _WINDOWS[-1]:
         yield example
     yield _connected(needed, example)
     yield example

@@ -85,8 +85,9 @@ def _steps_of(entry: Entry, index: int) -> list[Step]:
 
     operation, _forget, number, *arguments = codec.decode(request, argument_of)
     *results, trouble, states, _output = codec.decode(reply, object_of)
-    for generator, state in zip(generators, states or (), strict=False):
-        generator.after = (*generator.before[:2], state)
+    if states is not None:
+        for generator, state in zip(generators, states, strict=False):
+            generator.after = (*generator.before[:2], state)
     target = ObjectRef(case, number) if number else None
     if operation == "play":
         steps = [Step(index, target, step[0], step[1:]) for step in arguments[0]]
