@@ -8,11 +8,11 @@ import { Icon } from "../shell/Icon.tsx";
 
 export interface FailureActions {
   onLine: (line: number) => void;
-  onTry: (call: string) => void;
+  onTry: (script: string) => void;
 }
 
 export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureActions) {
-  const { summary, call, got, expected, frames, note } = detail;
+  const { summary, call, got, expected, frames, note, script } = detail;
   const shapesDiffer = Boolean(got && expected && got.shape !== expected.shape);
   return (
     <div class="failure">
@@ -24,11 +24,15 @@ export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureA
           <div class="box-title">
             Call
             <span class="spacer" />
-            <CopyButton text={call} />
-            <button type="button" class="button quiet" onClick={() => onTry(call)}>
-              <Icon name="terminal" />
-              Try it
-            </button>
+            {script && (
+              <>
+                <CopyButton text={script} />
+                <button type="button" class="button quiet" onClick={() => onTry(script)}>
+                  <Icon name="terminal" />
+                  Try it
+                </button>
+              </>
+            )}
           </div>
           <Code code={call} />
         </div>

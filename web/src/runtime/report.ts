@@ -20,11 +20,14 @@ export interface Frame {
 /** The parts of a failed test's message. */
 export interface Detail {
   summary: string;
+  /** For reading: it may be shortened. */
   call: string | null;
   got: Shown | null;
   expected: Shown | null;
   note: string | null;
   frames: Frame[];
+  /** Source that reproduces the failure. Reports that were stored before it was added lack it. */
+  script?: string | null;
 }
 
 /** What is known of a test before it runs. */

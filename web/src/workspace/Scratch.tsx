@@ -5,11 +5,13 @@ import { useDraftEditor } from "../editor/useDraftEditor.ts";
 import type { ProblemPage } from "../pages/data.ts";
 import { type Python, Stopped } from "../runtime";
 import { Icon } from "../shell/Icon.tsx";
+import { HEADING, hasCode, runnable, type Section, sectionsOf, withScript } from "./scratchSections.ts";
+import "./scratch.css";
 
 export interface ScratchRunner {
   output: string | null;
   running: boolean;
-  run: (code: string, snippet: string) => void;
+  run: (code: string, sections: Section[]) => void;
   stop: () => void;
 }
 
@@ -19,7 +21,7 @@ export function useScratch(python: Python): ScratchRunner {
   const current = useRef<object | null>(null);
 
   const stop = () => current.current && python.stop();
-  const run = async (code: string, snippet: string) => {
+  const run = async (code: string, sections: Section[]) => {
     stop();
     const token = {};
     current.current = token;
@@ -39,7 +41,10 @@ export function useScratch(python: Python): ScratchRunner {
     setOutput("");
     setRunning(true);
     try {
-      await python.scratch(code, snippet, print);
+      for (const [index, section] of sections.entries()) {
+        if (index > 0) print(`${printed && "\n"}${HEADING}\n`);
+        await python.scratch(code, runnable(section), print);
+      }
     } catch (error) {
       print(`${printed ? "\n" : ""}${error instanceof Stopped ? "Stopped." : (error as Error).message}`);
     }
@@ -56,7 +61,7 @@ interface ScratchProps {
   user: string;
   runner: ScratchRunner;
   solution: () => string;
-  /** A failed test's call to add and run. A new object each time that one is asked for. */
+  /** A failed test's script to add and run. A new object each time that one is asked for. */
   request: { call: string } | null;
 }
 
@@ -68,14 +73,26 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
     initial: problem.example || "# Call your own functions here.\n",
     companion: solution,
   });
-  const run = () => editor && runner.run(solution(), editor.code);
+  const pane = useRef<HTMLDivElement>(null);
+  const lastScript = useRef<string | null>(null);
+  const run = () => {
+    if (!editor) return;
+    const sections = sectionsOf(editor.code);
+    // With no code here at all, the file still runs.
+    runner.run(solution(), sections.some(hasCode) ? sections.filter(hasCode) : sections.slice(0, 1));
+  };
 
   useEffect(() => {
     if (!editor || !request) return;
-    const own = editor.code === problem.example ? "" : editor.code.trimEnd();
-    if (!own.endsWith(request.call)) editor.replace(`${own}\n\n${request.call}`.trimStart());
-    editor.focus();
-    runner.run(solution(), request.call);
+    const own = editor.code === problem.example ? "" : editor.code;
+    const code = withScript(own, request.call, lastScript.current);
+    lastScript.current = request.call;
+    if (code !== editor.code) editor.replace(code);
+    // The last line is empty, so the start of the call above it is in view too.
+    editor.focus(code.split("\n").length);
+    // On a phone the page scrolls, and the output is below the editor.
+    pane.current?.scrollIntoView({ block: "center" });
+    runner.run(solution(), sectionsOf(code).slice(-1));
   }, [editor, request]);
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -93,7 +110,7 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
   const placeholder =
     output === null ? "Runs your file, then this code. Values and prints appear here." : "No output.";
   return (
-    <div class="scratch" onKeyDownCapture={onKeyDown}>
+    <div class="scratch" ref={pane} onKeyDownCapture={onKeyDown}>
       <div class="editor-host" ref={host} />
       <div class="scratch-side">
         <div class="box-title">
