@@ -26,6 +26,8 @@ SECONDS = 0.5
 """The submission's time for all the scripts of a report. It counts towards no limit of the tests."""
 _MAX_DRAFTED = 16 * MAX_SCRIPT
 """Characters in all the scripts that are tried, which bounds the judge's own work."""
+_QUICK = 0.001
+"""A step that took fewer seconds spent most of them crossing the boundary, which a script does not do."""
 _VARIES = re.compile(r"0x[0-9a-f]+|(?<=recursion depth exceeded).*")
 """The parts of an exception's text that depend on addresses, or on the depth of the caller."""
 
@@ -90,7 +92,7 @@ class _Search:
         return None
 
     def _has_time_for(self, steps: list[Step]) -> bool:
-        needed = self._connection.load_seconds + sum(step.seconds for step in steps)
+        needed = self._connection.load_seconds + sum(step.seconds for step in steps if step.seconds > _QUICK)
         return needed < self._connection.allowance.left()
 
     def _reproduces(self, statements: list[Statement], goal: Goal) -> bool:
