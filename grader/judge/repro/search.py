@@ -26,8 +26,8 @@ SECONDS = 0.5
 """The submission's time for all the scripts of a report. It counts towards no limit of the tests."""
 _MAX_DRAFTED = 16 * MAX_SCRIPT
 """Characters in all the scripts that are tried, which bounds the judge's own work."""
-_QUICK = 0.001
-"""A step that took fewer seconds spent most of them crossing the boundary, which a script does not do."""
+_QUICK = 0.025
+"""A step that took fewer seconds may have spent them crossing the boundary, or waiting for a processor."""
 _VARIES = re.compile(r"0x[0-9a-f]+|(?<=recursion depth exceeded).*")
 """The parts of an exception's text that depend on addresses, or on the depth of the caller."""
 
