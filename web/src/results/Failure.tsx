@@ -19,24 +19,7 @@ export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureA
       <p class="summary">
         <Sentence text={summary} />
       </p>
-      {call && (
-        <div class="box call">
-          <div class="box-title">
-            Call
-            <span class="spacer" />
-            {script && (
-              <>
-                <CopyButton text={script} />
-                <button type="button" class="button quiet" onClick={() => onTry(script)}>
-                  <Icon name="terminal" />
-                  Try it
-                </button>
-              </>
-            )}
-          </div>
-          <Code code={call} />
-        </div>
-      )}
+      {call && <Call call={call} script={script} onTry={onTry} />}
       {(got || expected) && (
         <div class="comparison">
           {got && <Value side="got" shown={got} markShape={shapesDiffer} />}
@@ -62,6 +45,42 @@ export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureA
           </span>
         </p>
       )}
+    </div>
+  );
+}
+
+const CALLS_SHOWN = 4;
+
+/** A long history starts folded to its last calls, so that the values below it stay in view. */
+function Call({
+  call,
+  script,
+  onTry,
+}: { call: string } & Pick<Detail, "script"> & Pick<FailureActions, "onTry">) {
+  const [unfolded, setUnfolded] = useState(false);
+  const lines = call.split("\n");
+  const long = lines.length > CALLS_SHOWN;
+  return (
+    <div class="box call">
+      <div class="box-title">
+        Call
+        {long && (
+          <button type="button" class="link" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+            {unfolded ? "Hide" : "Show"} earlier calls
+          </button>
+        )}
+        <span class="spacer" />
+        {script && (
+          <>
+            <CopyButton text={script} />
+            <button type="button" class="button quiet" onClick={() => onTry(script)}>
+              <Icon name="terminal" />
+              Try it
+            </button>
+          </>
+        )}
+      </div>
+      <Code code={long && !unfolded ? ["# …", ...lines.slice(2 - CALLS_SHOWN)].join("\n") : call} />
     </div>
   );
 }
