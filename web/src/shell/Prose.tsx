@@ -24,7 +24,7 @@ export function Prose({ html, hold = false }: { html: Html; hold?: boolean }) {
 
 /** The keyboard can scroll only what it can reach. */
 function makeScrollersFocusable(prose: HTMLElement): void {
-  for (const block of prose.querySelectorAll<HTMLElement>("pre, table, .math.block")) {
+  for (const block of prose.querySelectorAll<HTMLElement>("pre, table, div.math")) {
     if (block.scrollWidth > block.clientWidth) block.tabIndex = 0;
     else block.removeAttribute("tabindex");
   }
