@@ -108,19 +108,10 @@ def test_completion(workspace):
     ]:
         workspace.write(before + "\n")
         page.keyboard.type(typed)
+        page.keyboard.press("Control+Space")
         expect(page.get_by_role("option", selected=True)).to_have_text(name)
-        page.wait_for_timeout(150)  # CodeMirror ignores keys that land just as the list opens.
         page.keyboard.press("Tab")
         expect(workspace.editor).to_contain_text(typed[: typed.rfind(".") + 1] + name)
-
-
-def test_enter_after_a_whole_name_starts_a_new_line(workspace):
-    workspace.write("total = totals = 0\n")
-    workspace.page.keyboard.type("total")
-    expect(workspace.page.get_by_role("option", selected=True)).to_have_text("total")
-    workspace.page.wait_for_timeout(150)
-    workspace.page.keyboard.press("Enter")
-    workspace.expect_code("total = totals = 0\ntotal\n")
 
 
 def upload(workspace, name, content):

@@ -1,9 +1,11 @@
-/** CodeMirror, set up for Python. */
+/**
+ * CodeMirror, set up for Python. It adds no closing bracket or quote: whether one is wanted depends on what
+ * is typed next, and a wrong guess breaks the code.
+ */
 
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { history, isolateHistory, undo } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { Annotation } from "@codemirror/state";
 import {
   drawSelection,
@@ -11,13 +13,14 @@ import {
   highlightActiveLine,
   highlightActiveLineGutter,
   highlightSpecialChars,
-  keymap,
   lineNumbers,
 } from "@codemirror/view";
 import { completeNames } from "./completion.ts";
 import { type Fault, faultMark, setFault } from "./faultMark.ts";
 import { highlighter } from "./highlight.tsx";
-import { INDENT, keys } from "./keys.ts";
+import { indentation } from "./indentation.ts";
+import { keys } from "./keys.ts";
+import { suggestions } from "./suggestions.ts";
 import "./editor.css";
 
 export interface EditorOptions {
@@ -35,6 +38,9 @@ export class Editor {
 
   constructor(parent: HTMLElement, { label, code, onEdit, companion = () => "" }: EditorOptions) {
     const extensions = [
+      // Of the extensions that bind a key, the first is asked first.
+      suggestions,
+      indentation,
       keys,
       lineNumbers(),
       highlightActiveLine(),
@@ -44,14 +50,9 @@ export class Editor {
       history(),
       python(),
       syntaxHighlighting(highlighter),
-      indentUnit.of(INDENT),
-      indentOnInput(),
       bracketMatching(),
-      closeBrackets(),
-      autocompletion({ icons: false }),
       pythonLanguage.data.of({ autocomplete: completeNames(companion) }),
       faultMark,
-      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({
         "aria-label": label,
         "aria-describedby": "editor-help",

@@ -7,7 +7,7 @@ import { siteUrl } from "../pages/data.ts";
 /** From grader/site/completions.py: by module or class, each member's name, kind and summary. */
 type Catalogue = Record<string, [name: string, kind: string, summary: string][]>;
 
-const NAME = /^[\p{L}\p{N}_]*$/u;
+export const NAME = /^[\p{L}\p{N}_]*$/u;
 const TEXT = ["Comment", "String", "FormatString"];
 
 let catalogue: Promise<Catalogue> | undefined;

@@ -1,11 +1,9 @@
-/** The editor's keys, where they differ from CodeMirror's. */
+/** The editor's keys: CodeMirror's, with a few changes. */
 
-import { acceptCompletion, closeCompletion, selectedCompletion } from "@codemirror/autocomplete";
-import { indentLess, indentMore } from "@codemirror/commands";
-import { type Extension, Prec } from "@codemirror/state";
+import { defaultKeymap, historyKeymap, indentLess, indentMore, indentSelection } from "@codemirror/commands";
+import type { Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
-
-export const INDENT = "    ";
+import { INDENT } from "./indentation.ts";
 
 function indent(view: EditorView): boolean {
   const { empty, head } = view.state.selection.main;
@@ -15,16 +13,6 @@ function indent(view: EditorView): boolean {
   return true;
 }
 
-/** After a name that is already whole, Enter means a new line. */
-function closeNeedlessCompletion(view: EditorView): boolean {
-  const { head } = view.state.selection.main;
-  const word = view.state.wordAt(head);
-  if (word && selectedCompletion(view.state)?.label === view.state.sliceDoc(word.from, head)) {
-    closeCompletion(view);
-  }
-  return false;
-}
-
 /** Tab indents only while one is editing: someone who tabs in, or has pressed Escape, tabs out. */
 function trackEditing(event: Event, view: EditorView): void {
   const key = event instanceof KeyboardEvent ? event.key : "";
@@ -32,15 +20,15 @@ function trackEditing(event: Event, view: EditorView): void {
 }
 
 export const keys: Extension = [
-  Prec.highest(
-    keymap.of([
-      { key: "Enter", run: closeNeedlessCompletion },
-      // The page acts on these. Here they must not also insert a line.
-      { key: "Ctrl-Enter", run: () => true },
-      { key: "Meta-Enter", run: () => true },
-      { key: "Tab", run: (view) => acceptCompletion(view) || indent(view), shift: indentLess },
-    ]),
-  ),
+  keymap.of([
+    // The page acts on these. Here they must not also insert a line.
+    { key: "Ctrl-Enter", run: () => true },
+    { key: "Meta-Enter", run: () => true },
+    { key: "Tab", run: indent, shift: indentLess },
+    // Its keys are Ctrl+Alt+\, which is how some keyboards type a backslash.
+    ...defaultKeymap.filter(({ run }) => run !== indentSelection),
+    ...historyKeymap,
+  ]),
   EditorView.domEventObservers({
     keydown: trackEditing,
     mousedown: trackEditing,
