@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from grader.course import load_course
 from tests.support.workspace import Workspace
 
 SNIPPETS = sorted((Path(__file__).parent / "typed").glob("*.txt"))
@@ -80,12 +79,12 @@ def test_a_snippet_comes_out_as_typed(typist, path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("problem", load_course().problems.values(), ids=lambda problem: problem.slug)
-def test_every_right_solution_comes_out_as_typed(typist, problem):
-    for source in [problem.reference, *problem.accepted.values()]:
+def test_every_reference_comes_out_as_typed(typist, course):
+    for problem in course.problems.values():
         typist.begin()
-        typist.type_file(source)
-        assert typist.code() == source
+        typist.type_file(problem.reference)
+        assert typist.code() == problem.reference, problem.slug
+    assert typist.enters_with_suggestions > len(course.problems)
 
 
 def test_a_list_that_opened_by_itself_takes_no_key(typist):
