@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grader.labs import load_labs
+from tests.labs.panel import Panel
 from tests.support.browser import browser  # noqa: F401
 from tests.support.labs import finals, run_lab
 from tests.support.problems import IMPORTS
@@ -13,18 +14,6 @@ from tests.support.runtime_page import file_host
 from tests.support.site import grader_site
 from tests.support.workspace import Workspace, axe_violations, new_context
 
-# Stores code as a run that passed does, so that each test need not solve its lab's problems.
-STORE_PASSES = """async (passes) => {
-    const settled = (request, event) => new Promise((done) => request.addEventListener(event, done));
-    while (!(await indexedDB.databases()).some(({ name }) => name === "replay-lab:/"))
-        await new Promise((done) => setTimeout(done, 50));
-    const opening = indexedDB.open("replay-lab:/");
-    await settled(opening, "success");
-    const transaction = opening.result.transaction("passes", "readwrite");
-    for (const [slug, code] of Object.entries(passes))
-        transaction.objectStore("passes").put({ code, onServer: false }, ["local", slug]);
-    await settled(transaction, "complete");
-}"""
 HAS_COLOUR = """(colour) => {
     const canvas = document.querySelector(".lab canvas");
     const data = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data ?? [];
@@ -61,37 +50,6 @@ def context(browser):  # noqa: F811
     """One profile, so that Python starts quickly after the first test."""
     with new_context(browser, color_scheme="light") as made:
         yield made
-
-
-class Panel:
-    def __init__(self, page, root, course):
-        self.page, self.root, self.course = page, root, course
-
-    def open(self, name, solved=True, **replaced):
-        if solved:
-            # The list opens the browser's database, and starts no Python.
-            self.page.goto(self.root)
-            slugs = load_labs(self.course)[name].problems
-            self.page.evaluate(STORE_PASSES, {s: self.course.problem(s).reference for s in slugs} | replaced)
-        self.page.goto(f"{self.root}labs/{name}/")
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
-
-    def start(self, fields):
-        for label, value in fields.items():
-            self.page.get_by_label(label, exact=True).fill(str(value))
-        self.button("Run lab").click()
-
-    def expect_state(self, state, timeout=None):
-        self.page.locator(".lab[data-run]:not([data-run=running])").wait_for(timeout=timeout)
-        assert self.page.locator(".lab").get_attribute("data-run") == state, self.page.inner_text(".lab")
-
-    def medians(self):
-        return {
-            row.get_attribute("data-method"): float(row.locator(".median").inner_text().replace(",", ""))
-            for row in self.page.locator("[data-method]").all()
-        }
 
 
 @pytest.fixture

@@ -1,82 +1,79 @@
-/** A run's plot, its latest figures and its drawings. */
+/** The runs' plot and figures, and the buttons that save them. */
 
-import { useEffect, useState } from "preact/hooks";
-import { colour } from "./colours.ts";
-import { Picture } from "./Picture.tsx";
-import type { LabPayload, Snapshot } from "./types";
-import type { Run } from "./useRun.ts";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "../shell/Icon.tsx";
+import { download } from "../workspace/files.ts";
+import { type ComparedRun, caption, MOST_RUNS } from "./comparison.ts";
+import { plotData } from "./csv.ts";
+import { Figures } from "./Figures.tsx";
+import type { LabPayload } from "./types";
 
-export function Findings({ lab, run }: { lab: LabPayload; run: Run | null }) {
+interface Props {
+  lab: LabPayload;
+  /** The latest first. */
+  runs: ComparedRun[];
+  onRemove: (number: number) => void;
+}
+
+export function Findings({ lab, runs, onRemove }: Props) {
+  const box = useRef<HTMLDivElement>(null);
   const [library, setLibrary] = useState<typeof import("./Plot.tsx") | "failed" | null>(null);
-  const wanted = run !== null;
+  const [imageFailed, setImageFailed] = useState(false);
+  const [latest] = runs;
+  const wanted = latest !== undefined;
   useEffect(() => {
     if (wanted) import("./Plot.tsx").then(setLibrary, () => setLibrary("failed"));
   }, [wanted]);
+  const plotting = library === "failed" ? null : library;
 
-  const snapshot = run?.snapshot;
-  if (!run || !snapshot || Object.keys(snapshot.curves).length === 0) {
-    return <div class="lab-plot waiting muted">The curves will appear here as the run goes on.</div>;
+  async function savePlot() {
+    if (!plotting || !box.current) return;
+    const image = await plotting.plotImage(lab, runs, box.current).catch(console.error);
+    setImageFailed(!image);
+    if (image) download(`${lab.name}.png`, image);
   }
+
+  function remove(number: number) {
+    // The button goes with its run, and the keyboard must not lose its place.
+    box.current?.focus({ preventScroll: true });
+    onRemove(number);
+  }
+
   return (
-    <>
-      <div class="lab-plot">
-        {library === "failed" && <p role="alert">The plot could not be downloaded. The figures are below.</p>}
-        {library && library !== "failed" && <library.Plot lab={lab} curves={snapshot.curves} />}
-      </div>
-      <Figures lab={lab} curves={snapshot.curves} />
-      <small>
-        Lines are medians over the seeds, and bands reach from quartile to quartile. This run:{" "}
-        {lab.controls.map(({ name, label }) => `${label} = ${run.options[name]}`).join("; ")}.
-      </small>
-      {snapshot.drawings.length > 0 && (
-        <div class="lab-pictures">
-          {snapshot.drawings.map((drawing) => (
-            <Picture key={drawing.title} drawing={drawing} />
-          ))}
-        </div>
+    <div class="lab-findings stack" ref={box} tabIndex={-1}>
+      {latest && runs.some(({ curves }) => Object.keys(curves).length > 0) ? (
+        <>
+          <div class="lab-plot">
+            {library === "failed" && (
+              <p role="alert">The plot could not be downloaded. The figures are below.</p>
+            )}
+            {plotting && <plotting.Plot lab={lab} runs={runs} />}
+          </div>
+          <div class="row">
+            <button type="button" class="button" disabled={!plotting} onClick={savePlot}>
+              <Icon name="download" />
+              Save plot
+            </button>
+            <button
+              type="button"
+              class="button"
+              onClick={() => download(`${lab.name}.csv`, plotData(lab, runs))}
+            >
+              <Icon name="download" />
+              Save data
+            </button>
+            {imageFailed && <span role="alert">This browser could not make the image.</span>}
+          </div>
+          <div class="lab-table">
+            <Figures lab={lab} runs={runs} onRemove={remove} />
+          </div>
+          <small>
+            {caption(lab, latest)} Your last {MOST_RUNS} runs are kept for comparison.
+          </small>
+        </>
+      ) : (
+        <div class="lab-plot waiting muted">The curves will appear here as the run goes on.</div>
       )}
-    </>
+    </div>
   );
-}
-
-/** The end of each curve. It is also the plot's legend. */
-function Figures({ lab, curves }: { lab: LabPayload; curves: Snapshot["curves"] }) {
-  return (
-    <table class="lab-figures" aria-label={lab.plot.y}>
-      <thead>
-        <tr>
-          {["Method", lab.plot.x, "Median", "Quartiles", "Seeds"].map((heading) => (
-            <th key={heading} scope="col">
-              {heading}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {lab.methods.map(({ id, label }, index) => {
-          const curve = curves[id];
-          return (
-            curve && (
-              <tr key={id} data-method={id}>
-                <th scope="row">
-                  <span class="lab-swatch" style={{ background: colour(index) }} />
-                  {label}
-                </th>
-                <td>{last(curve.x)}</td>
-                <td class="median">{last(curve.y)}</td>
-                <td>{curve.seeds.at(-1) === 1 ? "–" : `${last(curve.lower)} to ${last(curve.upper)}`}</td>
-                <td>{last(curve.seeds)}</td>
-              </tr>
-            )
-          );
-        })}
-      </tbody>
-    </table>
-  );
-}
-
-function last(values: number[]): string {
-  const value = values.at(-1) ?? 0;
-  const digits = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
-  return value.toLocaleString("en", digits);
 }

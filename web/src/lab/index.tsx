@@ -1,12 +1,15 @@
-/** A lab's controls and what its run finds. */
+/** A lab's controls and what its runs find. */
 
 import { useState } from "preact/hooks";
 import type { Python } from "../runtime";
 import { Icon } from "../shell/Icon.tsx";
 import { Field, Methods, unsolved } from "./Controls.tsx";
+import { compare } from "./comparison.ts";
 import { Findings } from "./Findings.tsx";
+import { Picture } from "./Picture.tsx";
 import type { LabPayload, Options, Solutions } from "./types";
 import { type Run, useRun } from "./useRun.ts";
+import { useRunHistory, withRun } from "./useRunHistory.ts";
 import "./lab.css";
 
 export type { LabPayload, Solutions };
@@ -15,25 +18,29 @@ export interface LabPanelProps {
   lab: LabPayload;
   python: Python;
   solutions: Solutions;
+  /** The key under which the runs are stored. */
+  user: string;
 }
 
-export function LabPanel({ lab, python, solutions }: LabPanelProps) {
+export function LabPanel({ lab, python, solutions, user }: LabPanelProps) {
   const [options, setOptions] = useState(() => defaults(lab));
   const [leftOut, setLeftOut] = useState<Record<string, boolean>>({});
-  const [run, start] = useRun(lab, python, solutions);
+  const history = useRunHistory(user, lab);
+  const [run, start] = useRun(lab, python, solutions, history.add);
 
   const ready = lab.methods.filter((method) => unsolved(method, solutions).length === 0);
   const chosen = ready.map(({ id }) => id).filter((id) => leftOut[id] !== true);
   const running = run?.state === "running";
   const canRun = chosen.length > 0 && !running;
+  const runs = compare(lab, solutions, running ? withRun(history.runs, run) : history.runs);
 
   function onSubmit(event: Event) {
     event.preventDefault();
-    if (canRun) start(chosen, options);
+    if (canRun) start(chosen, normalised(lab, options));
   }
 
   function status(): string {
-    if (running) return run.snapshot ? "Running" : "Starting";
+    if (running) return run.begun ? "Running" : "Starting";
     if (ready.length === 0) return "Solve the problems above to run this lab.";
     if (chosen.length === 0) return "Choose at least one method.";
     return run ? outcome(run) : "";
@@ -80,13 +87,25 @@ export function LabPanel({ lab, python, solutions }: LabPanelProps) {
           {run.fault}
         </pre>
       )}
-      <Findings lab={lab} run={run} />
+      <Findings lab={lab} runs={runs} onRemove={history.remove} />
+      {!history.allStored && (
+        <p role="alert">
+          This browser could not store every run. Save the plot or its data before you leave.
+        </p>
+      )}
+      {run && run.drawings.length > 0 && (
+        <div class="lab-pictures">
+          {run.drawings.map((drawing) => (
+            <Picture key={drawing.title} drawing={drawing} />
+          ))}
+        </div>
+      )}
     </section>
   );
 }
 
 function Progress({ run }: { run: Run }) {
-  const share = run.snapshot?.progress ?? 0;
+  const share = run.progress;
   const canTell = run.seconds > 5 && share > 0.02;
   return (
     <>
@@ -102,9 +121,15 @@ function defaults(lab: LabPayload): Options {
   return Object.fromEntries(lab.controls.map((c) => [c.name, String(c.browser_default ?? c.default)]));
 }
 
-function outcome({ state, seconds, snapshot }: Run): string {
+/** With one spelling for each number, so that 0.50 and 0.5 are the same setting. */
+function normalised(lab: LabPayload, options: Options): Options {
+  const numbers = lab.controls.filter(({ kind }) => kind !== "choice");
+  return { ...options, ...Object.fromEntries(numbers.map(({ name }) => [name, `${Number(options[name])}`])) };
+}
+
+function outcome({ state, seconds, progress }: Run): string {
   if (state === "finished") return `Finished in ${duration(seconds)}.`;
-  return `${state === "stopped" ? "Stopped" : "Failed"} at ${Math.floor((snapshot?.progress ?? 0) * 100)}%.`;
+  return `${state === "stopped" ? "Stopped" : "Failed"} at ${Math.floor(progress * 100)}%.`;
 }
 
 function duration(seconds: number): string {

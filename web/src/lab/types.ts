@@ -56,3 +56,19 @@ export interface Snapshot {
 
 /** Each control's value, as typed. Python checks them. */
 export type Options = Record<string, string>;
+
+/** A run as it is plotted, compared with others and stored. */
+export interface RunRecord {
+  /** One more than that of the run before it. */
+  number: number;
+  state: "running" | "finished" | "stopped" | "failed";
+  options: Options;
+  /** By method. */
+  curves: Record<string, Curve>;
+  /** What x and y measured. */
+  axes: { x: string; y: string };
+  /** Checksums of the lab's code, and by slug of the solutions that the run used. */
+  checksums: { lab: number; solutions: Record<string, number> };
+}
+
+export type UnnumberedRun = Omit<RunRecord, "number">;

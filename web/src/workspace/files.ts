@@ -1,6 +1,7 @@
-/** Code to and from the student's own disk. */
+/** Files to and from the student's own disk. */
 
 const LARGEST_KIB = 256;
+const DOWNLOAD_LIFETIME_MS = 60_000;
 
 /** Rejects, with a message for the student, a file that the editor should not take. */
 export async function readUpload(file: File): Promise<string> {
@@ -17,10 +18,13 @@ export async function readUpload(file: File): Promise<string> {
   return text;
 }
 
-export function download(name: string, code: string): void {
+/** Saves a file. A string is saved as Python source. */
+export function download(name: string, content: string | Blob): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([code], { type: "text/x-python" }));
+  const file = typeof content === "string" ? new Blob([content], { type: "text/x-python" }) : content;
+  link.href = URL.createObjectURL(file);
   link.download = name;
   link.click();
-  URL.revokeObjectURL(link.href);
+  // A browser may read the address only once the student has agreed to the download.
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME_MS);
 }
