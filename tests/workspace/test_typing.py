@@ -89,20 +89,33 @@ def test_every_reference_comes_out_as_typed(typist, course):
 
 def test_a_list_that_opened_by_itself_takes_no_key(typist):
     for keys, code in [
-        (["Enter"], "one\nx = b\n\ntwo"),
-        (["Tab", "#"], "one\nx = b    #\ntwo"),
-        (["Space"], "one\nx = b \ntwo"),
-        (["("], "one\nx = b(\ntwo"),
-        (["ArrowDown", "Enter"], "one\nx = b\ntwo\n"),
-        (["ArrowUp", "Enter"], "one\n\nx = b\ntwo"),
-        (["PageDown", "Enter"], "one\nx = b\ntwo\n"),
+        (["Enter"], "a,b\nx = b\n\ntwo"),
+        (["Tab", "#"], "a,b\nx = b    #\ntwo"),
+        (["Space"], "a,b\nx = b \ntwo"),
+        (["("], "a,b\nx = b(\ntwo"),
+        (["ArrowDown", "Enter"], "a,b\nx = b\ntwo\n"),
+        (["ArrowUp", "Enter"], "a,b\n\nx = b\ntwo"),
+        (["PageDown", "Enter"], "a,b\nx = b\ntwo\n"),
     ]:
-        typist.begin("one\n\ntwo")
+        typist.begin("a,b\n\ntwo")
         typist.press("ArrowUp")
         typist.type("x = b")
         expect(typist.suggestions).to_be_visible()
         typist.press(*keys)
         assert typist.code() == code, keys
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [("np.searchso", "np.searchsorted\nend"), ("np.sum", "np.sum\nend\n"), ("break", "break\nend\n")],
+)
+def test_down_goes_into_the_list_only_in_an_unfinished_name(typist, typed, code):
+    typist.begin("\nend")
+    typist.press("ArrowUp")
+    typist.type(typed)
+    expect(typist.suggestions).to_be_visible()
+    typist.press("ArrowDown", "Enter")
+    assert typist.code() == code
 
 
 def test_a_suggestion_is_taken_by_a_click_or_after_ctrl_space(typist):

@@ -50,8 +50,8 @@ function Lab() {
         <div class="card stack">
           {pythonState.kind === "failed" && <PythonFailure python={python} reason={pythonState.reason} />}
           {panel === "failed" && <p role="alert">The lab could not be downloaded. Reload the page.</p>}
-          {panel && panel !== "failed" && user && solutions && (
-            <panel.LabPanel lab={page.lab} python={python} solutions={solutions} user={user.key} />
+          {panel && panel !== "failed" && session && solutions && (
+            <panel.LabPanel lab={page.lab} python={python} solutions={solutions} user={session.user} />
           )}
         </div>
       </main>
