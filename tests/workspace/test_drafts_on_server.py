@@ -45,6 +45,17 @@ def test_a_draft_appears_on_another_device_and_comes_back_edited(room, device):
     assert on_server(room, ada) == [RIGHT]
 
 
+def test_a_draft_that_is_slow_to_arrive_is_announced(room, device):
+    ada = room.new_student()
+    write_and_save(device(ada), RIGHT)
+    room.network.fail("stall", "GET /api/v1/drafts")
+    phone = device(ada)
+    expect(phone.page.get_by_text("Your draft is on its way")).to_be_visible()
+    room.network.heal()
+    phone.expect_code(RIGHT)
+    expect(phone.page.locator(".notice")).to_have_count(0)
+
+
 def test_a_draft_survives_cleared_storage(room, device):
     workspace = device(room.new_student())
     write_and_save(workspace, RIGHT)

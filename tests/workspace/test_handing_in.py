@@ -1,5 +1,6 @@
 """One answer is one attempt, and the page says truly whether it is handed in."""
 
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -145,6 +146,52 @@ def test_newer_code_replaces_what_is_still_unsent(room, device):
     assert room.handed_in(ada) == [RIGHT]
 
 
+def test_old_unsent_work_is_dropped_once_later_work_has_been_handed_in(room, device):
+    ada = room.new_student()
+    workspace = device(ada)
+    page = workspace.page
+    room.network.fail("drop request", SUBMIT)
+    press_submit(workspace, BY_MAXIMUM)
+    expect(workspace.results).to_contain_text("Not handed in yet")
+    page.goto(room.network.url + "icon.svg")
+    key = f"replay-lab:1:/:{ada.person.key}:outbox"
+    outbox = json.loads(page.evaluate("key => localStorage[key]", key))
+    outbox["shares"]["at"] -= 86_400_000
+    page.evaluate("([key, text]) => localStorage[key] = text", [key, json.dumps(outbox)])
+    room.server.submit("shares", RIGHT, token=ada.token)
+    room.network.heal()
+
+    page.goto(room.network.url)
+    eventually(lambda: page.evaluate("key => localStorage[key]", key) == "{}")
+    assert room.handed_in(ada) == [RIGHT]
+
+
+def test_a_new_device_looks_before_it_hands_in_the_same_code(room, device):
+    ada = room.new_student()
+    room.server.submit("shares", RIGHT, token=ada.token)
+    room.network.fail("stall", r"GET /api/v1/submissions\?", times=1)
+    workspace = device(ada)
+    eventually(lambda: room.network.count(r"GET /api/v1/submissions\?"))
+    workspace.page.route("**/submissions?wait=*", lambda route: route.abort())
+    press_submit(workspace, RIGHT)
+    expect_verdict(workspace, "passed")
+    assert room.network.count(r"GET /api/v1/submissions\?") > 1
+
+
+def test_leaving_asks_first_where_unsent_work_cannot_be_stored(room, device):
+    workspace = device(room.new_student())
+    page = workspace.page
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('Full'); }; }")
+    room.network.fail("drop request", SUBMIT)
+    press_submit(workspace, RIGHT)
+    expect(workspace.results).to_contain_text("Not handed in yet")
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    asked.value.dismiss()
+    room.network.heal()
+    expect_verdict(workspace, "passed")
+
+
 def test_stop_ends_the_trying_and_claims_nothing(room, device):
     ada = room.new_student()
     workspace = device(ada)
@@ -153,10 +200,10 @@ def test_stop_ends_the_trying_and_claims_nothing(room, device):
     expect(workspace.results).to_contain_text("Not handed in yet")
     workspace.button("Stop").click()
     expect_verdict(workspace, "stopped")
-    expect(workspace.results.get_by_role("heading")).to_have_text("Stopped, and not handed in")
+    expect(workspace.results).to_contain_text("Take it as not handed in")
     room.network.heal()
     workspace.reload()
-    workspace.page.get_by_role("button", name="Stopped, and not handed in").wait_for()
+    expect(workspace.page.get_by_text("Saved", exact=True)).to_be_visible()
     assert workspace.submit(BY_MAXIMUM) == "failed"
     assert room.handed_in(ada) == [BY_MAXIMUM]
 
@@ -185,6 +232,9 @@ def test_a_refusal_is_final_and_names_its_cause(room, device):
     expect(workspace.results).to_contain_text("You have no attempts left")
     expect(terms(workspace)).to_contain_text("0 attempts left")
     assert room.network.count(SUBMIT) == 2
+    workspace.reload()
+    workspace.page.get_by_role("button", name="Handed in").click()
+    expect(workspace.results.get_by_role("heading")).to_have_text("Earlier code: 1 of 3 tests passed")
 
 
 def test_a_result_arrives_in_every_tab_while_the_tests_run_in_the_browser(room, device):

@@ -130,3 +130,20 @@ def test_a_figure_of_any_name_is_kept(browser, tmp_path):
             expect(page.get_by_text("Ready for offline use")).to_be_visible()
         Workspace(page, root)
         expect(page.get_by_role("img", name="A pie")).to_have_js_property("naturalWidth", 20)
+
+
+def test_a_copy_that_is_behind_the_site_is_not_passed_off_as_current(room, device):
+    page = ready_for_offline(device, room.new_student(), slug=None)
+    room.stop()
+    edit(room.course / "problems/shares/test_hidden.py", "One part is the whole", "A new title")
+    room.start()
+    room.network.fail("bad gateway", "shares/tests.json")
+    workspace = Workspace(page, room.network.url)
+    assert workspace.run(RIGHT) == "passed"
+    expect(workspace.results.get_by_role("heading")).to_have_text("Earlier tests: All 2 tests passed")
+    expect(page.get_by_text("Saving for offline use")).to_be_visible()
+    expect(page.get_by_label("Updated")).to_have_count(0)
+    room.network.heal()
+    expect(page.get_by_text("Ready for offline use")).to_be_visible()
+    workspace.button("Run tests").click()
+    expect(workspace.results).to_contain_text("A new title")

@@ -150,5 +150,8 @@ def test_a_pass_on_the_server_stands_after_the_tests_change_and_says_so(room, de
     expect(workspace.results.get_by_role("heading")).to_have_text("Earlier tests: All 3 tests passed")
     workspace.button("Submit").click()
     expect(workspace.results).to_have_attribute("data-verdict", "failed")
+    workspace.button("Submit").click()
+    expect(workspace.results).to_contain_text("so it was not sent again")
+    assert room.handed_in(ada) == [RIGHT] * 2
     workspace.page.get_by_role("link", name="All problems").click()
     expect(workspace.page.get_by_role("progressbar", name="Problems solved")).to_have_attribute("value", "1")

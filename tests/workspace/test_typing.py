@@ -110,12 +110,12 @@ def test_a_list_that_opened_by_itself_takes_no_key(typist):
     [("np.searchso", "np.searchsorted\nend"), ("np.sum", "np.sum\nend\n"), ("break", "break\nend\n")],
 )
 def test_down_goes_into_the_list_only_in_an_unfinished_name(typist, typed, code):
-    typist.begin("\nend")
+    typist.begin("#\n\nend")
     typist.press("ArrowUp")
     typist.type(typed)
     expect(typist.suggestions).to_be_visible()
     typist.press("ArrowDown", "Enter")
-    assert typist.code() == code
+    assert typist.code() == "#\n" + code
 
 
 def test_a_suggestion_is_taken_by_a_click_or_after_ctrl_space(typist):

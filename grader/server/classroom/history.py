@@ -56,11 +56,11 @@ def recent(
 
 
 def latest(connection: Connection, person: Person) -> dict[str, Entry]:
-    """The person's newest submission to each problem: its `key`, and `graded_at` if it has a result."""
+    """The person's newest submission to each problem: its key, and its result's time and version."""
     theirs = submissions.c.person_id == person.id
     newest = select(func.max(submissions.c.received_at)).where(theirs).group_by(submissions.c.problem)
     query = (
-        select(*submissions.c["problem", "key"], results.c.graded_at)
+        select(*submissions.c["problem", "key"], *results.c["graded_at", "problem_version"])
         .outerjoin(results, CURRENT_RESULT)
         .where(theirs, submissions.c.received_at.in_(newest.correlate(None)))
     )

@@ -50,7 +50,10 @@ def _activity(
     for slug in problems.keys() & (submitted.keys() | drafted.keys()):
         problem, activity = problems[slug], schemas.Activity()
         if last := submitted.get(slug):
-            activity.submission = schemas.LatestSubmission(id=last.key, graded_at=last.graded_at)
+            outdated = last.problem_version not in (None, problem.version)
+            activity.submission = schemas.LatestSubmission(
+                id=last.key, graded_at=last.graded_at, outdated=outdated
+            )
         if versions := passes.get(slug):
             outdated = problem.version not in versions
             activity.last_pass = schemas.LatestPass(received=max(versions.values()), outdated=outdated)

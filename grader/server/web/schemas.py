@@ -72,6 +72,7 @@ class Grading(BaseModel):
 class LatestSubmission(BaseModel):
     id: str
     graded_at: datetime | None = Field(description="Null until it has a result. A regrade changes it.")
+    outdated: bool = Field(description="Whether an earlier version of the problem graded it.")
 
 
 class LatestPass(BaseModel):

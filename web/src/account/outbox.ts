@@ -5,14 +5,14 @@
  * Every try carries the entry's Idempotency-Key, so repeats and other tabs use no further attempt.
  */
 
-import { pause } from "../network/retry.ts";
+import { atMost, pause } from "../network/retry.ts";
 import type { ProblemSummary } from "../pages/data.ts";
 import { Observable, useObservable } from "../shell/observable.ts";
 import { localKey } from "../storage/database.ts";
 import { readLocal, useLocal, watchLocal, writeLocal } from "../storage/local.ts";
 import { Refused, retryDelayMs } from "./api.ts";
 import { apiAs, LOCAL, refresh, serverTime, session } from "./session.ts";
-import { type Outcome, readLatest, storeLatest } from "./submissions.ts";
+import { type Outcome, readLatest, renewLatest, storeLatest } from "./submissions.ts";
 
 export interface Unconfirmed {
   key: string;
@@ -24,8 +24,8 @@ export interface Unconfirmed {
   /** The id of the problem's newest submission at that time. */
   after: string | null;
   stage: "sending" | "stopped" | "refused";
-  /** Why it was refused, and whether the student has been shown that. */
   refusal?: string;
+  /** Whether the student has been shown that it was stopped or refused. */
   seen?: boolean;
 }
 
@@ -33,6 +33,10 @@ type Outbox = Record<string, Unconfirmed>;
 
 /** Most submissions are graded within this, and so need one request. */
 const WAIT_SECONDS = 2;
+/** Older work is sent only after a look at what has been handed in since, perhaps from another device. */
+const FRESH_MS = 5 * 60_000;
+/** Fresh work waits no longer than this for such a look, as a deadline may be near. */
+const LOOK_MS = 2000;
 const SIGNED_OUT = "You are signed out.";
 
 /** By idempotency key, why this tab's last try failed. */
@@ -45,13 +49,30 @@ const read = (user: string) => readLocal<Outbox>(outboxKey(user)) ?? {};
 
 function write(user: string, slug: string, entry: Unconfirmed | null): void {
   const { [slug]: _, ...others } = read(user);
-  writeLocal(outboxKey(user), entry ? { ...others, [slug]: entry } : others);
+  const outbox = entry ? { ...others, [slug]: entry } : others;
+  const stored = writeLocal(outboxKey(user), outbox);
+  const atRisk = !stored && Object.values(outbox).some(({ stage }) => stage === "sending");
+  (atRisk ? addEventListener : removeEventListener)("beforeunload", askBeforeLeaving);
+}
+
+function askBeforeLeaving(event: Event): void {
+  event.preventDefault();
 }
 
 /** Changes an entry, or with null removes it, unless a later one has taken its place. */
 export function amend(user: string, slug: string, key: string, change: Partial<Unconfirmed> | null): void {
   const entry = read(user)[slug];
   if (entry?.key === key) write(user, slug, change && { ...entry, ...change });
+}
+
+/** Drops the entry if the newest submission shows that it has arrived, or that later work has. */
+export function reconcile(user: string, slug: string): void {
+  const [entry, latest] = [read(user)[slug], readLatest(user, slug)];
+  if (!entry || !latest || latest.id === entry.after) return;
+  // Work that was sent before this entry may be received just after it was made.
+  const margin = entry.stage === "sending" ? FRESH_MS : 0;
+  const overtaken = Date.parse(latest.received) > serverTime(entry.at) + margin;
+  if (latest.code === entry.code || overtaken) write(user, slug, null);
 }
 
 /** The entries by problem, each with the cause of its last failed try. */
@@ -78,30 +99,23 @@ function newKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-async function deliver(user: string, slug: string, { key, code }: Unconfirmed): Promise<void> {
-  const request = { body: { problem: slug, code }, headers: { "Idempotency-Key": key }, wait: WAIT_SECONDS };
+async function deliver(user: string, slug: string, entry: Unconfirmed): Promise<void> {
+  const { key } = entry;
   const wanted = () => read(user)[slug]?.key === key && read(user)[slug]?.stage === "sending";
   for (let failures = 0; wanted(); ) {
     const hurry = new AbortController();
     sending.set(key, hurry);
-    // The server's own time of receipt replaces this when the submission is next fetched.
-    const received = new Date(serverTime()).toISOString();
     try {
-      // Stop does not abort a request: that would only leave it in doubt whether the work arrived.
-      const outcome = await apiAs<Outcome>(user, "submissions", { method: "POST", ...request, failures });
-      const known = readLatest(user, slug);
-      storeLatest(
-        user,
-        slug,
-        known?.id === outcome.id && known.report ? known : { ...outcome, code, received },
-      );
-      amend(user, slug, key, null);
-      refresh();
+      const announced = session.value?.me?.activity[slug]?.submission?.id ?? entry.after;
+      if (Date.now() - entry.at > FRESH_MS) await look(user, slug, failures);
+      else if (announced !== entry.after && !failures) await atMost(LOOK_MS, look(user, slug, 0));
+      if (wanted()) await post(user, slug, entry, failures);
     } catch (error) {
       const signedOut = error instanceof Refused && error.status === 401;
       const cause = signedOut ? SIGNED_OUT : (error as Error).message;
-      // Someone who has never signed in here will have another key when they do.
-      if (error instanceof Refused && (!signedOut || user === LOCAL)) {
+      // Signing in mends it, except for someone who has never done so here: they will have another key.
+      const final = error instanceof Refused && (!signedOut || user === LOCAL);
+      if (final || session.value?.me?.grading.available === false) {
         amend(user, slug, key, { stage: "refused", refusal: cause });
         refresh();
       } else {
@@ -111,6 +125,28 @@ async function deliver(user: string, slug: string, { key, code }: Unconfirmed): 
     }
   }
   sending.delete(key);
+}
+
+async function look(user: string, slug: string, failures: number): Promise<void> {
+  await renewLatest(user, slug, (path) => apiAs(user, path, { failures }));
+  reconcile(user, slug);
+}
+
+/** Stop does not abort the request: that would only leave it in doubt whether the work arrived. */
+async function post(user: string, slug: string, { key, code }: Unconfirmed, failures: number): Promise<void> {
+  // The server's own time of receipt replaces this when the submission is next fetched.
+  const received = new Date(serverTime()).toISOString();
+  const outcome = await apiAs<Outcome>(user, "submissions", {
+    method: "POST",
+    body: { problem: slug, code },
+    headers: { "Idempotency-Key": key },
+    wait: WAIT_SECONDS,
+    failures,
+  });
+  const known = readLatest(user, slug);
+  if (known?.id !== outcome.id || !known.report) storeLatest(user, slug, { ...outcome, code, received });
+  amend(user, slug, key, null);
+  refresh();
 }
 
 /** Sends the user's entries, now and whenever any tab adds one. */

@@ -13,7 +13,7 @@ import { readLocal, watchLocal, writeLocal } from "../storage/local.ts";
 import { api, Refused, type Request, retryDelayMs } from "./api.ts";
 
 export interface Activity {
-  submission: { id: string; graded_at: string | null } | null;
+  submission: { id: string; graded_at: string | null; outdated: boolean } | null;
   last_pass: { received: string; outdated: boolean } | null;
   draft: { revision: number; started: boolean } | null;
 }

@@ -58,12 +58,22 @@ export function useLatestSubmission(session: Session | null, slug: string): Subm
   return latest;
 }
 
-async function follow(user: string, problem: string, signal: AbortSignal): Promise<void> {
+/** Stores the server's newest submission, which `get` fetches. Resolves to it, unless it is out of date. */
+export async function renewLatest(
+  user: string,
+  problem: string,
+  get: (path: string) => Promise<Submission[]>,
+) {
   const before = readLatest(user, problem)?.id;
-  let [latest = null] = await fetchSubmissions(user, { problem, limit: "1" }, signal);
+  const [latest = null] = await get(`submissions?problem=${problem}&limit=1`);
   // A submission that was confirmed meanwhile is newer than this answer.
-  if (readLatest(user, problem)?.id !== before) return;
+  if (readLatest(user, problem)?.id !== before) return null;
   storeLatest(user, problem, latest);
+  return latest;
+}
+
+async function follow(user: string, problem: string, signal: AbortSignal): Promise<void> {
+  let latest = await renewLatest(user, problem, (path) => insist(user, path, { signal }));
   if (!latest || latest.report) return;
   const { id } = latest;
   while (!latest.report) {

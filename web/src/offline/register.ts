@@ -20,7 +20,7 @@ export async function keepOffline(): Promise<void> {
   for (let delay = FIRST_RETRY_MS; ; delay = Math.min(2 * delay, LONGEST_RETRY_MS)) {
     const reply = await synchronise().catch((error) => (error instanceof TypeError ? "failed" : null));
     if (reply !== "failed") {
-      offlineCopy.set(reply === "ready" ? "ready" : "unavailable");
+      offlineCopy.set(reply ?? "unavailable");
       if (reply) document.documentElement.dataset.offline = "ready";
       return;
     }
@@ -45,7 +45,7 @@ async function synchronise(): Promise<Reply> {
   const { active } = await serviceWorker.ready;
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }) => resolve(data);
+    port1.onmessage = ({ data }) => (data === "saving" ? offlineCopy.set(data) : resolve(data));
     // A newer worker has taken over, so this one may never reply.
     active?.addEventListener("statechange", () => active.state === "redundant" && resolve("failed"));
     // The worker of an earlier release reads `page`.

@@ -8,8 +8,11 @@
 
 declare const self: ServiceWorkerGlobalScope;
 
-/** How bringing the copy up to date ended. With `private` it is, but this visitor's pages may not be stored. */
-export type Reply = "ready" | "private" | "failed";
+/**
+ * How bringing the copy up to date is going. `saving` is followed by one of the others.
+ * `unavailable`: this visitor's pages may not be stored, or there is no room for them.
+ */
+export type Reply = "saving" | "ready" | "unavailable" | "failed";
 
 const ROOT = self.registration.scope;
 const CACHE = `replay-lab:1:${ROOT}`;
@@ -25,6 +28,8 @@ const PAGE_PATIENCE_MS = 15_000;
 /** A download for the copy is given up when no byte has come for this long. */
 const STALL_MS = 20_000;
 const TRIES = 5;
+/** When this many files have failed, it is the network that has. */
+const MOST_ERRORS = 10;
 /** The page needs the browser's other connections, for Submit above all. */
 const PARALLEL_DOWNLOADS = 2;
 
@@ -110,8 +115,14 @@ async function answer(event: FetchEvent, path: string): Promise<Response> {
   const fetched = whole ? downloadWhole(path, request) : download(path, { request, signal: request.signal });
   // It is stored even if it comes too late for this request.
   event.waitUntil(fetched.then((response) => keep(path, response.clone())).catch(() => {}));
-  if (copy) return (await inTime(fetched, PATIENCE_MS)) ?? copy;
+  if (copy) return (await inTime(fetched, PATIENCE_MS)) ?? markedAsCopy(copy);
   return whole ? ((await inTime(fetched, PAGE_PATIENCE_MS)) ?? offlinePage()) : fetched;
+}
+
+function markedAsCopy(copy: Response): Response {
+  const marked = new Response(copy.body, copy);
+  marked.headers.set("Replay-Lab-Copy", "1");
+  return marked;
 }
 
 function inTime(fetched: Promise<Response>, ms: number): Promise<Response | undefined> {
@@ -147,26 +158,37 @@ async function downloadWithRetries(path: string): Promise<Response> {
 /** `revision:path` of what has been renewed, so that a try which follows a failed one goes on from there. */
 const renewed = new Set<string>();
 
+/** A file that fails does not hold up the others. */
 async function renewAll(paths: string[], revision: string): Promise<void> {
   const waiting = paths.filter((path) => !renewed.has(`${revision}:${path}`));
+  const errors: unknown[] = [];
   const work = async () => {
-    for (let path = waiting.shift(); path !== undefined; path = waiting.shift()) {
-      await keep(path, await downloadWithRetries(path));
-      renewed.add(`${revision}:${path}`);
+    for (
+      let path = waiting.shift();
+      path !== undefined && errors.length < MOST_ERRORS;
+      path = waiting.shift()
+    ) {
+      try {
+        await keep(path, await downloadWithRetries(path));
+        renewed.add(`${revision}:${path}`);
+      } catch (error) {
+        errors.push(error);
+      }
     }
   };
-  const ends = await Promise.allSettled(Array.from({ length: PARALLEL_DOWNLOADS }, work));
-  for (const end of ends) if (end.status === "rejected") throw end.reason;
+  await Promise.all(Array.from({ length: PARALLEL_DOWNLOADS }, work));
+  if (errors.length > 0) throw errors[0];
 }
 
 /** Fetches what the site lists, and drops whatever else is held. */
-async function synchronise(): Promise<void> {
+async function synchronise(onIncomplete: () => void): Promise<void> {
   const response = await downloadWithRetries(LIST);
   const { revision, paths }: { revision: string; paths: string[] } = await response.clone().json();
   const cache = await caches.open(CACHE);
   const held = (await cache.keys()).flatMap((request) => pathOf(request.url) ?? []);
   const changed = (await (await kept(LIST))?.json())?.revision !== revision;
   const wanted = paths.filter((path) => !held.includes(path) || (changed && !IMMUTABLE.test(path)));
+  if (wanted.length > 0) onIncomplete();
 
   // In this order, an interruption leaves no page without the files that it loads.
   await renewAll(
@@ -184,13 +206,13 @@ async function synchronise(): Promise<void> {
   renewed.clear();
 }
 
-async function update(): Promise<Reply> {
+async function update(reply: (state: Reply) => void): Promise<void> {
   try {
-    await synchronise();
-    return (await kept("")) ? "ready" : "private";
+    await synchronise(() => reply("saving"));
+    reply((await kept("")) ? "ready" : "unavailable");
   } catch (error) {
     console.info("The offline copy was not updated:", error);
-    return "failed";
+    reply(Object(error).name === "QuotaExceededError" ? "unavailable" : "failed");
   }
 }
 
@@ -200,7 +222,7 @@ self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 self.addEventListener("message", (event) => {
-  queue = queue.then(update).then((reply) => event.ports[0]?.postMessage(reply));
+  queue = queue.then(() => update((state) => event.ports[0]?.postMessage(state)));
   event.waitUntil(queue);
 });
 

@@ -39,7 +39,7 @@ export function Verdict({ run, change, pythonReady, onSubmitAgain }: VerdictProp
         </h2>
         <p>
           {standing(run, change)}{" "}
-          {run.repeated && report && !change && (
+          {run.repeated && report && change !== "code" && (
             <button type="button" class="link" onClick={onSubmitAgain}>
               Hand it in again
             </button>

@@ -30,14 +30,10 @@ export function isUnderWay(run: Run | null): boolean {
   return run?.phase === "sending" || run?.phase === "running";
 }
 
-export function isOutdated(report: Report | null, version: string): boolean {
-  return (report?.problem_version ?? version) !== version;
-}
-
 export function changeSince(run: Run | null, code: string | null, version: string): Change {
   if (run?.phase !== "graded") return null;
   if (code !== null && run.code !== code) return "code";
-  return isOutdated(run.report, version) ? "tests" : null;
+  return (run.report.problem_version ?? version) === version ? null : "tests";
 }
 
 /** The value of `data-verdict`. */

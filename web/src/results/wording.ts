@@ -24,7 +24,7 @@ export function headline(run: Run, pythonReady: boolean): string {
     case "graded":
       return describeReport(run.report);
     case "stopped":
-      return onServer && !run.received ? "Stopped, and not handed in" : "Stopped";
+      return onServer && !run.received ? "Stopped before it was confirmed" : "Stopped";
     case "ungraded":
       return onServer ? "Not handed in" : "Not graded";
   }
@@ -46,7 +46,7 @@ function standingOnServer(run: Run, change: Change): string {
     if (!run.trouble) return "It is not handed in until the server confirms it.";
     return `${run.trouble} This page keeps trying, and uses one attempt at most. Your work counts from when the server receives it.`;
   }
-  if (!run.received) return "The server has not confirmed it. If it did arrive, it will appear here.";
+  if (!run.received) return "Take it as not handed in. If it did arrive, it will appear here.";
   const when = formatTime(run.received);
   if (run.phase === "stopped") return `The server received it ${when}, and stopping does not withdraw it.`;
   if (run.phase !== "graded") return `Handed in ${when}. Secret tests included.`;

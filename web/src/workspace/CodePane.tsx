@@ -6,6 +6,7 @@ import type { DraftEditor } from "../editor/useDraftEditor.ts";
 import type { ProblemPage } from "../pages/data.ts";
 import { Icon, type IconName } from "../shell/Icon.tsx";
 import { download, readUpload } from "./files.ts";
+import type { DraftSync } from "./useDraftSync.ts";
 
 export interface Notice {
   text: string;
@@ -17,8 +18,7 @@ export interface Notice {
 interface CodePaneProps {
   problem: ProblemPage;
   draft: DraftEditor;
-  /** Whether the draft has yet to reach the server. */
-  unsent: boolean;
+  sync: DraftSync;
   onUndo: () => void;
   notice: Notice | null;
   onNotice: (notice: Notice | null) => void;
@@ -27,7 +27,7 @@ interface CodePaneProps {
 }
 
 export function CodePane(props: CodePaneProps) {
-  const { problem, draft, unsent, notice, onNotice, onReplace, onUndo, children } = props;
+  const { problem, draft, sync, notice, onNotice, onReplace, onUndo, children } = props;
   const picker = useRef<HTMLInputElement>(null);
   const fileName = `${problem.slug.replaceAll("-", "_")}.py`;
   const { editor, saved, host } = draft;
@@ -54,7 +54,7 @@ export function CodePane(props: CodePaneProps) {
     <section id="code" class="pane code-pane" aria-label="Your solution">
       <div class="pane-bar">
         <span class="file-name">{fileName}</span>
-        {saved && <span class="saved">{unsent ? "Saved in this browser" : "Saved"}</span>}
+        {saved && <span class="saved">{sync.unsent ? "Saved in this browser" : "Saved"}</span>}
         <span class="spacer" />
         {tool("Upload", "upload", () => picker.current?.click())}
         {tool("Download", "download", () => editor && download(fileName, editor.code))}
@@ -64,6 +64,9 @@ export function CodePane(props: CodePaneProps) {
       <div role="status">
         {saved === false && (
           <p class="notice error">This browser is not saving your work. Download it before you leave.</p>
+        )}
+        {sync.awaited && (
+          <p class="notice">Your draft is on its way from the server. If you type now, both are kept.</p>
         )}
         {notice && (
           <p class={notice.error ? "notice error" : "notice"}>

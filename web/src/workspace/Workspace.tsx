@@ -39,8 +39,8 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   const work = useWork(page, session);
   const { editor, code } = work.draft;
   const [python, pythonState] = usePython(editor !== null);
-  const tests = useTests(page.slug, python, editor !== null);
-  const problem = { ...page, version: tests.payload?.version ?? page.version };
+  const tests = useTests(page, python, editor !== null);
+  const problem = { ...page, version: tests.version };
   const grading = useGrading(session, problem, python, tests, work.remember);
   const { run } = grading;
   const progress = useProgress(session, [problem], problem.version, work.revision, code === problem.starter);
@@ -139,7 +139,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
               <CodePane
                 problem={problem}
                 draft={work.draft}
-                unsent={work.unsent}
+                sync={work.sync}
                 onUndo={undo}
                 notice={work.notice}
                 onNotice={work.setNotice}

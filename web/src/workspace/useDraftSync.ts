@@ -28,6 +28,8 @@ export interface DraftSync {
   ready: boolean;
   /** Whether there is work that belongs on the server and is not there. */
   unsent: boolean;
+  /** Whether the server has a draft, and this browser has none yet. */
+  awaited: boolean;
 }
 
 /** `onOtherDevice` is called when the draft has met another device's, with the code that it lost if any. */
@@ -59,9 +61,10 @@ export function useDraftSync(
     tell.current(null);
   }, [user, slug, state?.conflict]);
 
-  if (user === null) return { ready: now !== null, unsent: false };
+  if (user === null) return { ready: now !== null, unsent: false, awaited: false };
   const ready = opened?.user === user;
-  return { ready, unsent: ready && isUnsent(user, slug, opened.file.draft) };
+  const awaited = ready && !opened.file.draft && Boolean(now?.me?.activity[slug]?.draft?.started);
+  return { ready, unsent: ready && isUnsent(user, slug, opened.file.draft), awaited };
 }
 
 /** Makes one exchange with the server at a time, and repeats it until it succeeds. */

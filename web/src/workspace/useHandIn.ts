@@ -1,11 +1,11 @@
 /** Where the student's last hand-in of one problem stands: on its way, refused, queued or graded. */
 
 import { useEffect, useState } from "preact/hooks";
-import { amend, handIn, useOutbox } from "../account/outbox.ts";
-import { type Session, serverTime } from "../account/session.ts";
+import { amend, handIn, reconcile, useOutbox } from "../account/outbox.ts";
+import type { Session } from "../account/session.ts";
 import { readLatest, type Submission, useLatestSubmission } from "../account/submissions.ts";
 import type { ProblemSummary } from "../pages/data.ts";
-import { isOutdated, type Run } from "../results/run.ts";
+import type { Run } from "../results/run.ts";
 
 /** After this long, scripts are told that the server cannot be reached. The page goes on trying. */
 const OVERDUE_MS = 15_000;
@@ -23,28 +23,32 @@ export interface HandIn {
 
 /** `watched` says whether the hand-in is on show in full. */
 export function useHandIn(session: Session | null, problem: ProblemSummary, watched: boolean): HandIn {
-  const { slug, version } = problem;
+  const { slug } = problem;
   const user = session?.user ?? null;
   const entry = useOutbox(user)[slug];
   const latest = useLatestSubmission(session, slug);
   const [repeated, setRepeated] = useState<string | null>(null);
+  const [onShow, setOnShow] = useState<string | null>(null);
   const change = (to: Parameters<typeof amend>[3]) => user && entry && amend(user, slug, entry.key, to);
 
   useEffect(() => {
-    if (!entry || !latest || latest.id === entry.after) return;
-    const arrived = latest.code === entry.code;
-    const overtaken = entry.stage !== "sending" && Date.parse(latest.received) > serverTime(entry.at);
-    if (arrived || overtaken) change(null);
+    if (user) reconcile(user, slug);
   }, [entry?.key, entry?.stage, latest?.id]);
+  // A stop or a refusal is on show until the student turns away. Then the last real submission is.
   useEffect(() => {
-    if (watched && entry?.stage === "refused" && !entry.seen) change({ seen: true });
-  }, [watched, entry?.stage, entry?.seen]);
+    if (!watched) return setOnShow(null);
+    if (!entry || entry.stage === "sending" || entry.seen) return;
+    setOnShow(entry.key);
+    change({ seen: true });
+  }, [watched, entry?.key, entry?.stage, entry?.seen]);
 
   const submitAgain = (code: string) => user && handIn(user, problem, code);
   const submit = (code: string) => {
-    const last = user && readLatest(user, slug);
+    const last = user ? readLatest(user, slug) : null;
     const wantedAgain = entry?.code === code && entry.stage === "sending";
-    if (!last || last.code !== code || isOutdated(last.report, version) || wantedAgain) {
+    const announced = session?.me?.activity[slug]?.submission;
+    const testsChanged = announced?.outdated && announced.id === last?.id;
+    if (last?.code !== code || testsChanged || wantedAgain) {
       submitAgain(code);
     } else {
       change(null);
@@ -53,7 +57,7 @@ export function useHandIn(session: Session | null, problem: ProblemSummary, watc
   };
 
   function current(): Run | null {
-    if (entry && (watched || !entry.seen)) {
+    if (entry && (!entry.seen || entry.key === onShow)) {
       const { code, stage, refusal = "", trouble, at } = entry;
       const signedOut = session?.connection === "signed-out";
       const overdue = Boolean(trouble) && (signedOut || Date.now() - at > OVERDUE_MS);

@@ -2,18 +2,22 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { backoffMs, pause, timeoutMs } from "../network/retry.ts";
-import { site, siteUrl } from "../pages/data.ts";
+import { type ProblemSummary, site, siteUrl } from "../pages/data.ts";
 import type { Python, TestInfo } from "../runtime";
 
 export interface Payload {
   json: string;
   tests: TestInfo[];
   version: string;
+  /** Whether it is the offline copy, because the site did not answer in time. */
+  fallback: boolean;
 }
 
 export interface Tests {
   /** Null until they have been downloaded. */
   payload: Payload | null;
+  /** The newest version of the problem that the page has heard of. */
+  version: string;
   /** The course's errors, if its tests do not load. */
   errors: string[];
   /** The tests that the page holds. If it has none yet, they are downloaded first. */
@@ -29,6 +33,7 @@ class BrokenTests extends Error {
 }
 
 const TRIES = 4;
+const RENEWAL_MS = 5000;
 
 async function download(slug: string, failures: number): Promise<Payload> {
   // A plain file host revalidates by dates, which a deployment need not move forward.
@@ -38,11 +43,11 @@ async function download(slug: string, failures: number): Promise<Payload> {
   const json = await response.text();
   const { tests, spec, errors } = JSON.parse(json);
   if (errors) throw new BrokenTests(errors);
-  return { json, tests, version: spec.version };
+  return { json, tests, version: spec.version, fallback: response.headers.has("Replay-Lab-Copy") };
 }
 
 /** The tests are first fetched once `wanted` turns true. */
-export function useTests(slug: string, python: Python, wanted: boolean): Tests {
+export function useTests({ slug, version }: ProblemSummary, python: Python, wanted: boolean): Tests {
   const [payload, setPayload] = useState<Payload | null>(null);
   const [errors, setErrors] = useState<string[]>([]);
   const [source] = useState(() => {
@@ -53,11 +58,10 @@ export function useTests(slug: string, python: Python, wanted: boolean): Tests {
       const asked = performance.now();
       const payload = await download(slug, failures);
       // Answers can overtake each other.
-      if (newest && newest.asked > asked) return newest.payload;
-      if (payload.json !== newest?.payload.json) {
-        setPayload(payload);
-        python.prepare(payload.json);
-      }
+      if (newest && (newest.asked > asked || (payload.fallback && !newest.payload.fallback)))
+        return newest.payload;
+      if (payload.json !== newest?.payload.json) python.prepare(payload.json);
+      setPayload(payload);
       newest = { asked, payload };
       return payload;
     }
@@ -94,5 +98,12 @@ export function useTests(slug: string, python: Python, wanted: boolean): Tests {
     for (const event of ["focus", "online"]) addEventListener(event, source.revalidate);
   }, [wanted]);
 
-  return { payload, errors, ...source };
+  // The page is newer than the offline copy of its tests.
+  useEffect(() => {
+    if (!payload?.fallback || payload.version === version) return;
+    const timer = setInterval(source.revalidate, RENEWAL_MS);
+    return () => clearInterval(timer);
+  }, [payload]);
+
+  return { payload, version: payload && !payload.fallback ? payload.version : version, errors, ...source };
 }

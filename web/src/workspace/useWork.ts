@@ -7,12 +7,11 @@ import type { ProblemSummary } from "../pages/data.ts";
 import type { Entry } from "../storage/database.ts";
 import { record } from "../storage/history.ts";
 import type { Notice } from "./CodePane.tsx";
-import { useDraftSync } from "./useDraftSync.ts";
+import { type DraftSync, useDraftSync } from "./useDraftSync.ts";
 
 export interface Work {
   draft: DraftEditor;
-  /** Whether the draft belongs on the server too, and is not there yet. */
-  unsent: boolean;
+  sync: DraftSync;
   /** Rises as the history grows. */
   revision: number;
   notice: Notice | null;
@@ -68,5 +67,5 @@ export function useWork({ slug, starter }: ProblemSummary, session: Session | nu
     setNotice({ text, undoes: code });
   };
 
-  return { draft, unsent: sync.unsent, revision, notice, setNotice, remember, replace };
+  return { draft, sync, revision, notice, setNotice, remember, replace };
 }
