@@ -1,10 +1,11 @@
 /** The driver's end of one worker. */
 
-import type { Boot, Death, FromWorker, Job } from "./protocol.ts";
+import { buffersOf } from "./bootBytes.ts";
+import type { BootMessage, Death, FromWorker, Job } from "./protocol.ts";
 
 /** A worker, in a browser or in Node. */
 export interface Thread {
-  post(message: Boot | Job): void;
+  post(message: BootMessage | Job, transfer: ArrayBuffer[]): void;
   terminate(): void;
 }
 
@@ -41,16 +42,17 @@ export class Interpreter {
     this.#thread = spawn((message) => this.#receive(message));
   }
 
-  boot(request: Boot, onSnapshot: (snapshot: Blob) => void = () => {}): Promise<void> {
-    return this.#send(request, (message) => {
-      if (message.type === "snapshot") onSnapshot(message.snapshot);
+  /** The request's buffers move to the worker, and are empty afterwards. */
+  boot(request: BootMessage, onSnapshot: (snapshot: Blob) => void): Promise<void> {
+    return this.#send(request, buffersOf(request), (message) => {
+      if (message.type === "snapshot") onSnapshot(new Blob(message.parts));
     });
   }
 
   /** Resolves with what the Python function returned. `onEvent` gets what it emitted. */
   async run<Event, Result>(job: Job, onEvent: (event: Event) => void = () => {}): Promise<Result> {
     let outcome: { result?: Result; error?: string } = {};
-    await this.#send(job, (message) => {
+    await this.#send(job, [], (message) => {
       if (message.type !== "event") return;
       const said = JSON.parse(message.json);
       if ("event" in said) onEvent(said.event);
@@ -68,11 +70,11 @@ export class Interpreter {
     this.#pending = null;
   }
 
-  #send(message: Boot | Job, onMessage: Pending["onMessage"]): Promise<void> {
+  #send(message: BootMessage | Job, transfer: ArrayBuffer[], onMessage: Pending["onMessage"]): Promise<void> {
     return new Promise((resolve, reject) => {
       if (!this.alive) throw new Died({ kind: "fault", detail: "Python has stopped." });
       this.#pending = { resolve, reject, onMessage };
-      this.#thread.post(message);
+      this.#thread.post(message, transfer);
     });
   }
 

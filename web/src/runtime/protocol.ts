@@ -11,17 +11,23 @@ export interface Manifest {
 }
 
 /** The gzipped files, inflated. */
-export interface Files {
-  script: Blob;
-  wasm: Blob;
-  archives: Blob[];
+export interface Files<Bytes = Blob> {
+  script: Bytes;
+  wasm: Bytes;
+  archives: Bytes[];
 }
 
-/** The first message to a worker. With no snapshot it starts Python the slow way, and sends one back. */
-export interface Boot {
-  files: Files;
-  snapshot: Blob | null;
+/**
+ * All that starts a worker. With no snapshot it starts Python the slow way, and sends one back.
+ * The driver holds it as Blobs, which a browser can keep outside the page's memory.
+ */
+export interface Boot<Bytes = Blob> {
+  files: Files<Bytes>;
+  snapshot: Bytes | null;
 }
+
+/** The first message to a worker. It has buffers, as WebKit lets no other origin read the page's Blobs. */
+export type BootMessage = Boot<ArrayBuffer>;
 
 /** A call of `module.name(argument, emit)` in Python. */
 export interface Job {
@@ -38,7 +44,7 @@ export interface Job {
 }
 
 export type FromWorker =
-  | { type: "snapshot"; snapshot: Blob }
+  | { type: "snapshot"; parts: ArrayBufferView<ArrayBuffer>[] }
   | { type: "event"; json: string }
   | { type: "growing"; bytes: number }
   /** Ends the start, or a job. A `spent` worker must get no further job. */

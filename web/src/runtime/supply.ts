@@ -1,5 +1,6 @@
 /** Keeps one interpreter in use, and a spare to take over when that one has to be ended. */
 
+import { asBuffers } from "./bootBytes.ts";
 import { Interpreter, type Spawn } from "./interpreter.ts";
 import type { Boot, Files, Job } from "./protocol.ts";
 
@@ -48,20 +49,22 @@ export class Supply {
 
   async #start(): Promise<Interpreter> {
     if (this.#saved) {
-      const interpreter = new Interpreter(this.host.spawn);
       try {
-        await interpreter.boot(this.#saved);
-        return interpreter;
+        return await this.#boot(this.#saved);
       } catch {
         // The browser may have cleared or damaged the storage that held it.
         this.#saved = null;
       }
     }
-    const files = await this.host.readFiles();
+    return this.#boot({ files: await this.host.readFiles(), snapshot: null });
+  }
+
+  async #boot(boot: Boot): Promise<Interpreter> {
+    const request = await asBuffers(boot);
     const interpreter = new Interpreter(this.host.spawn);
     // A snapshot is taken only from a worker that has yet to run anybody's code.
-    await interpreter.boot({ files, snapshot: null }, (snapshot) => {
-      this.#saved = { files, snapshot };
+    await interpreter.boot(request, (snapshot) => {
+      this.#saved = { files: boot.files, snapshot };
       this.host.keep(this.#saved);
     });
     return interpreter;

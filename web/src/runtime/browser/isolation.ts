@@ -10,7 +10,7 @@ import type { Spawn } from "../interpreter.ts";
 import { failure } from "../protocol.ts";
 
 const LOADER = `onmessage = ({ data }) =>
-  import(new FileReaderSync().readAsDataURL(new Blob([data.files.script], { type: "text/javascript" }))).then(
+  import("data:text/javascript," + encodeURIComponent(new TextDecoder().decode(data.files.script))).then(
     (worker) => worker.start(data),
     (error) => reportError(error),
   );`;
@@ -32,6 +32,9 @@ export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
     const worker = new Worker(`data:text/javascript,${encodeURIComponent(LOADER)}`, { type: "module" });
     worker.onmessage = ({ data }) => receive(data);
     worker.onerror = ({ message }) => receive(failure(message || "The worker did not start."));
-    return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
+    return {
+      post: (message, transfer) => worker.postMessage(message, transfer),
+      terminate: () => worker.terminate(),
+    };
   };
 }

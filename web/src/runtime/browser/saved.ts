@@ -4,13 +4,14 @@
  */
 
 import { openDB } from "idb";
+import { asBlobs, asBuffers } from "../bootBytes.ts";
 import type { Boot } from "../protocol.ts";
 
 const STORE = "boots";
 
 interface Saved {
   version: string;
-  boot: Boot;
+  boot: Boot<Blob | ArrayBuffer>;
 }
 
 const database = () => openDB("replay-lab-runtime", 1, { upgrade: (made) => made.createObjectStore(STORE) });
@@ -21,15 +22,19 @@ const version = (manifestUrl: URL) => `${manifestUrl.href} ${navigator.userAgent
 export async function findBoot(manifestUrl: URL): Promise<Boot | null> {
   try {
     const saved: Saved | undefined = await (await database()).get(STORE, site(manifestUrl));
-    return saved?.version === version(manifestUrl) ? saved.boot : null;
+    return saved?.version === version(manifestUrl) ? await asBlobs(saved.boot) : null;
   } catch {
     return null;
   }
 }
 
 export function keepBoot(manifestUrl: URL, boot: Boot): void {
-  const saved: Saved = { version: version(manifestUrl), boot };
-  database()
-    .then((opened) => opened.put(STORE, saved, site(manifestUrl)))
+  async function put(boot: Saved["boot"]): Promise<void> {
+    const saved: Saved = { version: version(manifestUrl), boot };
+    await (await database()).put(STORE, saved, site(manifestUrl));
+  }
+  // Blobs are read back without a copy. Storage that refuses them, as in a private window, takes buffers.
+  put(boot)
+    .catch(async () => put(await asBuffers(boot)))
     .catch((error) => console.warn("Python will start more slowly: its snapshot was not stored.", error));
 }

@@ -20,7 +20,10 @@ const spawn: Spawn = (receive) => {
   const worker = new Worker(new URL(import.meta.url), { stdout: true });
   worker.on("message", receive);
   worker.on("error", (error) => receive(failure(String(error))));
-  return { post: (message) => worker.postMessage(message), terminate: () => void worker.terminate() };
+  return {
+    post: (message, transfer) => worker.postMessage(message, transfer),
+    terminate: () => void worker.terminate(),
+  };
 };
 
 /** Processor time, so that a busy machine fails nobody. Python's `sleep` spins here, and counts too. */

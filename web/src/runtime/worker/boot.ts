@@ -9,7 +9,7 @@
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
-import type { Boot } from "../protocol.ts";
+import type { BootMessage } from "../protocol.ts";
 import { type Emscripten, heapEnd, runPython } from "./emscripten.ts";
 import { untar } from "./tar.ts";
 
@@ -19,13 +19,16 @@ const LAYOUT_BYTES = 8;
 
 export interface Booted {
   module: Emscripten;
-  /** New, if none was given. */
-  snapshot: Blob | null;
+  /** The parts of a new snapshot, if none was given. */
+  snapshot: ArrayBufferView<ArrayBuffer>[] | null;
 }
 
-export async function boot({ files, snapshot }: Boot, onError: (line: string) => void): Promise<Booted> {
-  const archives = Promise.all(files.archives.map(async (blob) => [...untar(await bytes(blob))]));
-  const saved = snapshot && bytes(snapshot);
+export async function boot(
+  { files, snapshot }: BootMessage,
+  onError: (line: string) => void,
+): Promise<Booted> {
+  const contents = files.archives.flatMap((archive) => [...untar(new Uint8Array(archive))]);
+  const saved = snapshot && new Uint8Array(snapshot);
   // Pyodide's loader insists on fetching the interpreter, and a standard library that an archive replaces.
   Object.defineProperty(globalThis, "fetch", {
     value: async (url: URL) =>
@@ -57,21 +60,21 @@ export async function boot({ files, snapshot }: Boot, onError: (line: string) =>
     stdout: () => {},
     stderr: onError,
     _makeSnapshot: !saved,
-    _loadSnapshot: saved?.then((all) => all.subarray(LAYOUT_BYTES)),
-    async createPyodideModule(settings: object) {
-      const [contents, heap] = [(await archives).flat(), await saved];
+    _loadSnapshot: saved?.subarray(LAYOUT_BYTES),
+    createPyodideModule(settings: object) {
       return createPyodideModule(
         Object.assign(settings, {
           onRuntimeInitialized(this: Emscripten) {
             module = this;
             install(module, contents);
             layout = Uint32Array.of(heapEnd(module), module.wasmTable.length);
-            if (heap) makeRoom(module, heap, layout);
+            if (saved) makeRoom(module, saved, layout);
           },
         }),
       );
     },
   } as never);
+  release(files.script, files.wasm, ...(snapshot ? [snapshot] : []));
   if (saved) return { module, snapshot: null };
 
   if (!runPython(module, `import ${MAIN}; ${MAIN}.warm_up()`)) {
@@ -81,11 +84,13 @@ export async function boot({ files, snapshot }: Boot, onError: (line: string) =>
     pyodide as unknown as { makeMemorySnapshot(): Uint8Array<ArrayBuffer> }
   ).makeMemorySnapshot();
   const unused = module.HEAPU8.length - heapEnd(module);
-  return { module, snapshot: new Blob([layout, image.subarray(0, image.length - unused)]) };
+  return { module, snapshot: [layout, image.subarray(0, image.length - unused)] };
 }
 
-async function bytes(blob: Blob): Promise<Uint8Array> {
-  return new Uint8Array(await blob.arrayBuffer());
+/** Frees buffers that Pyodide's settings and our `fetch` would otherwise hold for the worker's life. */
+function release(...buffers: ArrayBuffer[]): void {
+  // Transferred to a copy that nobody keeps.
+  structuredClone(buffers, { transfer: buffers });
 }
 
 function install(module: Emscripten, contents: [string, Uint8Array][]): void {

@@ -1,16 +1,16 @@
-/** The worker: one Python interpreter that does one job at a time. Chromium and Node run the same script. */
+/** The worker: one Python interpreter that does one job at a time. Browsers and Node run the same script. */
 
-import type { Boot, Death, FromWorker, Job } from "../protocol.ts";
+import type { BootMessage, Death, FromWorker, Job } from "../protocol.ts";
 import { boot, MAIN } from "./boot.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { hearTicks, openChannel, startTicks } from "./devices.ts";
 import { type Emscripten, runPython } from "./emscripten.ts";
 
-const post: (message: FromWorker) => void = self.postMessage.bind(self);
+const post: (message: FromWorker, options?: StructuredSerializeOptions) => void = self.postMessage.bind(self);
 /** The last lines that Python wrote to its own standard error. They explain a fault. */
 let errors: string[] = [];
 
-export async function start(request: Boot): Promise<void> {
+export async function start(request: BootMessage): Promise<void> {
   const fail = (error: unknown) => post({ type: "done", spent: true, death: causeOf(error) });
   // Pyodide leaves some failures of its start unhandled, and would never finish.
   self.onunhandledrejection = ({ reason }) => fail(reason);
@@ -18,7 +18,8 @@ export async function start(request: Boot): Promise<void> {
     const { module, snapshot } = await boot(request, (line) => {
       errors = [...errors.slice(-11), line.slice(0, 500)];
     });
-    if (snapshot) post({ type: "snapshot", snapshot });
+    if (snapshot)
+      post({ type: "snapshot", parts: snapshot }, { transfer: snapshot.map((part) => part.buffer) });
     serve(module);
     post({ type: "done", spent: false });
   } catch (error) {
