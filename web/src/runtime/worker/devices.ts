@@ -31,13 +31,19 @@ export function openChannel(module: Emscripten, onEvent: (json: string) => void)
 }
 
 /**
- * Raises SIGALRM regularly. Python polls for signals in what is meant to be memory shared with the page, which
- * needs headers that file hosts do not send. A getter that looks at the clock needs none.
+ * Has Python poll for signals, and with `ticks` raises SIGALRM regularly.
+ *
+ * Pyodide checks an interrupt buffer, which is meant to be memory shared with the page. That needs headers
+ * that file hosts do not send, so ours is a getter that looks at the clock.
+ *
+ * Python polls without `ticks` too. WebKit ends a terminated worker only while it runs JavaScript, so an
+ * endless loop that stayed in WebAssembly would go on after Stop.
  */
-export function startTicks(module: Emscripten): void {
+export function pollSignals(module: Emscripten, ticks: boolean): void {
   let last = 0;
   module.Py_EmscriptenSignalBuffer = {
     get 0() {
+      if (!ticks) return 0;
       const now = Date.now();
       if (Math.abs(now - last) < TICK_MS) return 0;
       last = now;
@@ -45,9 +51,5 @@ export function startTicks(module: Emscripten): void {
     },
     set 0(_cleared) {},
   };
-}
-
-/** The polling slows Python down a little, so only jobs with a time limit have it. */
-export function hearTicks(module: Emscripten, on: boolean): void {
-  module.HEAPU8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = Number(on);
+  module.HEAPU8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = 1;
 }

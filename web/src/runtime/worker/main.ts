@@ -3,7 +3,7 @@
 import type { BootMessage, Death, FromWorker, Job } from "../protocol.ts";
 import { boot, MAIN } from "./boot.ts";
 import { Checkpoint } from "./checkpoint.ts";
-import { hearTicks, openChannel, startTicks } from "./devices.ts";
+import { openChannel, pollSignals } from "./devices.ts";
 import { type Emscripten, runPython } from "./emscripten.ts";
 
 const post: (message: FromWorker, options?: StructuredSerializeOptions) => void = self.postMessage.bind(self);
@@ -29,7 +29,6 @@ export async function start(request: BootMessage): Promise<void> {
 
 function serve(module: Emscripten): void {
   openChannel(module, (json) => post({ type: "event", json }));
-  startTicks(module);
   let checkpoint: Checkpoint | null = null;
   self.onmessage = ({ data: job }: MessageEvent<Job>) => {
     if (job.memoryMib === null) {
@@ -49,7 +48,7 @@ function serve(module: Emscripten): void {
 
 function run(module: Emscripten, job: Job): Death | undefined {
   errors = [];
-  hearTicks(module, job.ticks ?? false);
+  pollSignals(module, job.ticks ?? false);
   // JSON text, quoted as JSON once more, is a Python string literal.
   const literal = JSON.stringify(JSON.stringify(job));
   try {
