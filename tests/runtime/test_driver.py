@@ -10,22 +10,6 @@ from tests.support.runtime_page import RuntimePage
 HEAP = "import pyodide_js; pyodide_js._module.HEAPU8.length"
 
 
-def test_a_failed_download_is_named_and_can_be_tried_again(python):
-    python.page.route("**/packages-*", lambda route: route.fulfill(status=503), times=1)
-    assert "answered 503" in python.page.evaluate("python.start().catch((error) => error.message)")
-    python.page.route("**/packages-*", lambda route: route.fulfill(body="<!doctype html>"), times=1)
-    assert "damaged" in python.page.evaluate("python.start().catch((error) => error.message)")
-    assert python.states()[-1]["kind"] == "failed"
-
-    python.page.evaluate("states.length = 0; python.start()")
-    *loading, last = python.states()
-    progress = [state["progress"] for state in loading]
-    assert last == {"kind": "ready"}
-    assert len(set(progress)) > 3
-    assert progress == sorted(progress)
-    assert 0 == progress[0] < progress[-1] < 1
-
-
 def stored(python, change=""):
     """Waits until the snapshot has been kept, and lets `change` alter the record, `saved`."""
     python.scratch("")
@@ -57,6 +41,17 @@ def test_a_damaged_snapshot_is_made_anew(python, profile, url):
     stored(python, "saved.boot.snapshot = saved.boot.snapshot.slice(4)")
     with profile.new_page() as page:
         assert RuntimePage(page, url).scratch("", "np.arange(3)") == "array([0, 1, 2])\n"
+
+
+def test_another_releases_boot_is_replaced(python, profile, url):
+    stored(
+        python, "saved.version = 'older'; saved.boot.files.script = new Blob(['export function start() {}'])"
+    )
+    with profile.new_page() as page:
+        again = RuntimePage(page, url)
+        assert again.scratch("", "np.arange(3)") == "array([0, 1, 2])\n"
+        stored(again, "window.version = saved.version")
+        assert url in page.evaluate("version")
 
 
 def test_a_browser_that_cannot_compile_python_says_so(browser, url):

@@ -15,8 +15,10 @@ const LOADER = `onmessage = ({ data }) =>
     (error) => reportError(error),
   );`;
 
-export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
+/** Aborting `signal` removes the frame. */
+export async function isolatedWorkers(frameUrl: URL, signal: AbortSignal): Promise<Spawn> {
   const frame = Object.assign(document.createElement("iframe"), { hidden: true, src: frameUrl.href });
+  signal.addEventListener("abort", () => frame.remove());
   await new Promise((resolve) => {
     frame.onload = resolve;
     document.head.append(frame);
@@ -24,7 +26,6 @@ export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
   // An error page in its place would make workers with no policy.
   const policy = frame.contentDocument?.querySelector("meta[http-equiv=Content-Security-Policy]");
   if (!policy?.getAttribute("content")?.startsWith("default-src 'none'; worker-src data:;")) {
-    frame.remove();
     throw new Error(`The page could not open ${frameUrl.pathname} in a frame.`);
   }
   const { Worker } = frame.contentWindow as unknown as typeof globalThis;

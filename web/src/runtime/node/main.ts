@@ -10,7 +10,7 @@ import { cpuUsage } from "node:process";
 import { createInterface } from "node:readline";
 import { parentPort, Worker } from "node:worker_threads";
 import { Driver } from "../driver.ts";
-import { readFiles } from "../files.ts";
+import { type ByteStream, type Open, readFiles } from "../files.ts";
 import type { Spawn } from "../interpreter.ts";
 import { failure } from "../protocol.ts";
 import type { Host } from "../supply.ts";
@@ -34,8 +34,9 @@ function clock(): number {
 
 async function openHost(manifestPath: string): Promise<Host> {
   const manifest = JSON.parse(await readFile(manifestPath, "utf8"));
-  const open = async (name: string) => (await openAsBlob(join(dirname(manifestPath), name))).stream();
-  const read = () => readFiles(manifest, open as never, () => {});
+  const open: Open = async (name, read) =>
+    read((await openAsBlob(join(dirname(manifestPath), name))).stream() as ByteStream);
+  const read = () => readFiles(manifest, open, () => {});
   return { spawn, clock, readFiles: read, saved: null, keep() {}, spareDelayMs: null };
 }
 
