@@ -28,7 +28,7 @@ test-all: VERIFY := --runtime both --mutate
 test-all: SELECT :=
 test-all: test
 
-# Finds or installs Chromium and PostgreSQL.
+# Finds or installs Chromium, Firefox, WebKitGTK with Xvfb, and PostgreSQL.
 test-tools: setup
 	@$(BIN)/python -m scripts.tools
 

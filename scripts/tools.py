@@ -19,6 +19,16 @@ def chromium_path() -> str | None:
     return os.environ.get("REPLAY_LAB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
+def firefox_path() -> str | None:
+    """The Firefox that REPLAY_LAB_FIREFOX names or that is on PATH."""
+    return os.environ.get("REPLAY_LAB_FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+
+
+def webkit_driver_path() -> str | None:
+    """WebKitGTK's WebDriver server. It knows where its own browser is."""
+    return shutil.which("WebKitWebDriver")
+
+
 def _has_chromium() -> bool:
     if chromium_path():
         return True
@@ -49,6 +59,16 @@ def _install_chromium() -> bool:
     return subprocess.run(PLAYWRIGHT_INSTALL, check=False).returncode == 0
 
 
+def _install_firefox() -> bool:
+    # Ubuntu has no such package, and its `firefox` is only a pointer to a snap.
+    return _apt_install("firefox-esr")
+
+
+def _install_webkit_driver() -> bool:
+    # Newer releases of Debian and Ubuntu use the second name.
+    return _apt_install("webkit2gtk-driver") or _apt_install("webkitgtk-webdriver")
+
+
 def main() -> None:
     missing = []
     if not (_has_chromium() or _install_chromium()):
@@ -56,6 +76,18 @@ def main() -> None:
             "The tests need Chromium. Run `sudo apt-get install chromium` or "
             f"`{shlex.join(PLAYWRIGHT_INSTALL)} --with-deps`, or name one in REPLAY_LAB_CHROMIUM."
         )
+    if not (firefox_path() or _install_firefox()):
+        missing.append(
+            "The tests need Firefox. Run `sudo apt-get install firefox-esr`, "
+            "or name one in REPLAY_LAB_FIREFOX."
+        )
+    if not (webkit_driver_path() or _install_webkit_driver()):
+        missing.append(
+            "The tests need WebKitGTK. Run `sudo apt-get install webkit2gtk-driver`, "
+            "or put `WebKitWebDriver` on PATH."
+        )
+    if not (shutil.which("Xvfb") or _apt_install("xvfb")):
+        missing.append("The tests need Xvfb, as a screen for WebKitGTK. Run `sudo apt-get install xvfb`.")
     if not (_has_postgresql() or _apt_install("postgresql")):
         missing.append(
             "The tests need PostgreSQL's programs. Run `sudo apt-get install postgresql` or "

@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   test:
-    # This image has Google Chrome and PostgreSQL.
+    # This image has Google Chrome, Firefox and PostgreSQL.
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
@@ -29,4 +29,6 @@ jobs:
         with:
           path: .cache/runtime
           key: runtime-${{ hashFiles('scripts/**', 'web/package-lock.json') }}
+      # `make test` installs system packages only as root.
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends webkit2gtk-driver xvfb
       - run: .ci/run
