@@ -76,7 +76,7 @@ def test_no_connection_is_made(probe, host, name):
 
 def test_a_students_code_is_in_such_a_worker(browser, workspace, host):
     """The same calls succeed in the controls above."""
-    code = f"""import js
+    code = f"""from js import globalThis as js
 print("origin", js.origin)
 request = js.XMLHttpRequest.new()
 request.open("GET", "{host.url}{MARKER}", False)

@@ -21,8 +21,8 @@ class Workspace:
         first, *others = code.split("\n")
         keys = [Keys.CONTROL + "a", Keys.BACKSPACE, *first]
         for line in others:
-            # The line is typed over the indentation that the editor gives it.
-            keys += [Keys.RETURN, Keys.SHIFT + Keys.HOME, *line]
+            # Escape closes any list of completions. The line is typed over the editor's own indentation.
+            keys += [Keys.ESCAPE, Keys.RETURN, Keys.SHIFT + Keys.HOME, *line]
         self.browser.press(*keys)
         self.expect_code(code)
 
