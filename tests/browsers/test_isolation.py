@@ -6,7 +6,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from tests.support.server import eventually
-from tests.support.webdriver_workspace import Workspace
+from tests.support.webdriver_workspace import BOOT_IS_SAVED, Workspace
 
 MARKER = "marker-81d2"
 FILL_STORAGE = """async (marker) => {
@@ -76,7 +76,7 @@ def test_no_connection_is_made(probe, host, name):
 
 def test_a_students_code_is_in_such_a_worker(browser, workspace, host):
     """The same calls succeed in the controls above."""
-    code = f"""from js import globalThis as js
+    code = f"""import js
 print("origin", js.origin)
 request = js.XMLHttpRequest.new()
 request.open("GET", "{host.url}{MARKER}", False)
@@ -84,6 +84,9 @@ for attempt in request.send, lambda: js.indexedDB.open("x"):
     try: attempt()
     except Exception as error: print(error)
 """
+    # In the worker that takes the snapshot, Pyodide wraps the global object, and its getters fail.
+    browser.wait_until(BOOT_IS_SAVED)
+    browser.reload()
     host.requested.clear()
     # Graded code may not import `js`. The scratch pane runs the same file with no such rule.
     workspace.write(code)

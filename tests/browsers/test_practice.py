@@ -4,14 +4,7 @@ from selenium.webdriver import Keys
 
 from tests.support.faulty_host import cut, drop, status
 from tests.support.site import BY_MAXIMUM, ENDLESS, RIGHT
-from tests.support.webdriver_workspace import Workspace
-
-# A stored boot can be read only once its transaction is done.
-BOOT_IS_SAVED = """async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await done(indexedDB.open("replay-lab-runtime"));
-    return done(database.transaction("boots").objectStore("boots").count());
-}"""
+from tests.support.webdriver_workspace import BOOT_IS_SAVED, Workspace
 
 
 def test_a_pass_on_a_first_visit_over_a_bad_network(browser, host):

@@ -6,6 +6,12 @@ EDITOR = '[role=textbox][aria-label="Your code"]'
 RESULTS = "section[aria-label=Results]"
 LINES = """(editor) =>
     [...document.querySelectorAll(`${editor} .cm-line`)].map((line) => line.textContent).join("\\n")"""
+# A stored boot can be read only once its transaction is done.
+BOOT_IS_SAVED = """async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open("replay-lab-runtime"));
+    return done(database.transaction("boots").objectStore("boots").count());
+}"""
 
 
 class Workspace:
