@@ -10,13 +10,15 @@ import type { Spawn } from "../interpreter.ts";
 import { failure } from "../protocol.ts";
 
 const LOADER = `onmessage = ({ data }) =>
-  import(new FileReaderSync().readAsDataURL(new Blob([data.files.script], { type: "text/javascript" }))).then(
+  import("data:text/javascript," + encodeURIComponent(new TextDecoder().decode(data.files.script))).then(
     (worker) => worker.start(data),
     (error) => reportError(error),
   );`;
 
-export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
+/** Aborting `signal` removes the frame. */
+export async function isolatedWorkers(frameUrl: URL, signal: AbortSignal): Promise<Spawn> {
   const frame = Object.assign(document.createElement("iframe"), { hidden: true, src: frameUrl.href });
+  signal.addEventListener("abort", () => frame.remove());
   await new Promise((resolve) => {
     frame.onload = resolve;
     document.head.append(frame);
@@ -24,7 +26,6 @@ export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
   // An error page in its place would make workers with no policy.
   const policy = frame.contentDocument?.querySelector("meta[http-equiv=Content-Security-Policy]");
   if (!policy?.getAttribute("content")?.startsWith("default-src 'none'; worker-src data:;")) {
-    frame.remove();
     throw new Error(`The page could not open ${frameUrl.pathname} in a frame.`);
   }
   const { Worker } = frame.contentWindow as unknown as typeof globalThis;
@@ -32,6 +33,9 @@ export async function isolatedWorkers(frameUrl: URL): Promise<Spawn> {
     const worker = new Worker(`data:text/javascript,${encodeURIComponent(LOADER)}`, { type: "module" });
     worker.onmessage = ({ data }) => receive(data);
     worker.onerror = ({ message }) => receive(failure(message || "The worker did not start."));
-    return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
+    return {
+      post: (message, transfer) => worker.postMessage(message, transfer),
+      terminate: () => worker.terminate(),
+    };
   };
 }
