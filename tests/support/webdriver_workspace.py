@@ -27,8 +27,8 @@ class Workspace:
         first, *others = code.split("\n")
         keys = [Keys.CONTROL + "a", Keys.BACKSPACE, *first]
         for line in others:
-            # Escape closes any list of completions. The line is typed over the editor's own indentation.
-            keys += [Keys.ESCAPE, Keys.RETURN, Keys.SHIFT + Keys.HOME, *line]
+            # The line is typed over the editor's own indentation.
+            keys += [Keys.RETURN, Keys.SHIFT + Keys.HOME, *line]
         self.browser.press(*keys)
         self.expect_code(code)
 

@@ -40,7 +40,7 @@ const LOOK_MS = 2000;
 const SIGNED_OUT = "You are signed out.";
 
 /** By idempotency key, why this tab's last try failed. */
-const setbacks = new Observable<Record<string, string>>({});
+const lastErrors = new Observable<Record<string, string>>({});
 /** By idempotency key, what this tab is sending. Aborting ends the pause before the next try. */
 const sending = new Map<string, AbortController>();
 
@@ -76,10 +76,12 @@ export function reconcile(user: string, slug: string): void {
 }
 
 /** The entries by problem, each with the cause of its last failed try. */
-export function useOutbox(user: string | null): Record<string, Unconfirmed & { trouble?: string }> {
-  const causes = useObservable(setbacks);
+export function useOutbox(user: string | null): Record<string, Unconfirmed & { lastError?: string }> {
+  const causes = useObservable(lastErrors);
   const entries = Object.entries(useLocal<Outbox>(user && outboxKey(user)) ?? {});
-  return Object.fromEntries(entries.map(([slug, entry]) => [slug, { ...entry, trouble: causes[entry.key] }]));
+  return Object.fromEntries(
+    entries.map(([slug, entry]) => [slug, { ...entry, lastError: causes[entry.key] }]),
+  );
 }
 
 /** The same code keeps its key, since an earlier try may have arrived. Other code replaces the entry. */
@@ -107,8 +109,8 @@ async function deliver(user: string, slug: string, entry: Unconfirmed): Promise<
     sending.set(key, hurry);
     try {
       const announced = session.value?.me?.activity[slug]?.submission?.id ?? entry.after;
-      if (Date.now() - entry.at > FRESH_MS) await look(user, slug, failures);
-      else if (announced !== entry.after && !failures) await atMost(LOOK_MS, look(user, slug, 0));
+      if (Date.now() - entry.at > FRESH_MS) await checkLatest(user, slug, failures);
+      else if (announced !== entry.after && !failures) await atMost(LOOK_MS, checkLatest(user, slug, 0));
       if (wanted()) await post(user, slug, entry, failures);
     } catch (error) {
       const signedOut = error instanceof Refused && error.status === 401;
@@ -119,7 +121,7 @@ async function deliver(user: string, slug: string, entry: Unconfirmed): Promise<
         amend(user, slug, key, { stage: "refused", refusal: cause });
         refresh();
       } else {
-        setbacks.set({ ...setbacks.value, [key]: cause });
+        lastErrors.set({ ...lastErrors.value, [key]: cause });
         await pause(retryDelayMs(error, ++failures), hurry.signal);
       }
     }
@@ -127,7 +129,7 @@ async function deliver(user: string, slug: string, entry: Unconfirmed): Promise<
   sending.delete(key);
 }
 
-async function look(user: string, slug: string, failures: number): Promise<void> {
+async function checkLatest(user: string, slug: string, failures: number): Promise<void> {
   await renewLatest(user, slug, (path) => apiAs(user, path, { failures }));
   reconcile(user, slug);
 }

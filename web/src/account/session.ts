@@ -111,7 +111,7 @@ export async function apiAs<Answer>(user: string, path: string, request: Request
 }
 
 /** As `apiAs`, but tried again until the server answers or refuses, or `signal` is aborted. */
-export async function insist<Answer>(user: string, path: string, request: Request): Promise<Answer> {
+export async function apiWithRetry<Answer>(user: string, path: string, request: Request): Promise<Answer> {
   for (let failures = 0; ; ) {
     request.signal?.throwIfAborted();
     try {

@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import type { Report } from "../runtime";
 import { type Entry, localKey } from "../storage/database.ts";
 import { readLocal, useLocal, writeLocal } from "../storage/local.ts";
-import { insist, refresh, type Session } from "./session.ts";
+import { apiWithRetry, refresh, type Session } from "./session.ts";
 
 export interface Outcome {
   id: string;
@@ -35,7 +35,7 @@ export function fetchSubmissions(
   query: { problem: string; verdict?: string; limit?: string },
   signal: AbortSignal,
 ): Promise<Submission[]> {
-  return insist(user, `submissions?${new URLSearchParams(query)}`, { signal });
+  return apiWithRetry(user, `submissions?${new URLSearchParams(query)}`, { signal });
 }
 
 export function asEntry(user: string, slug: string, { id, code, report, received }: Submission): Entry {
@@ -73,11 +73,11 @@ export async function renewLatest(
 }
 
 async function follow(user: string, problem: string, signal: AbortSignal): Promise<void> {
-  let latest = await renewLatest(user, problem, (path) => insist(user, path, { signal }));
+  let latest = await renewLatest(user, problem, (path) => apiWithRetry(user, path, { signal }));
   if (!latest || latest.report) return;
   const { id } = latest;
   while (!latest.report) {
-    const outcome = await insist<Outcome>(user, `submissions/${id}`, { wait: POLL_SECONDS, signal });
+    const outcome = await apiWithRetry<Outcome>(user, `submissions/${id}`, { wait: POLL_SECONDS, signal });
     if (readLatest(user, problem)?.id !== id) return;
     latest = { ...latest, ...outcome } as Submission;
     storeLatest(user, problem, latest);

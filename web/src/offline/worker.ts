@@ -49,13 +49,19 @@ function pathOf(address: string): string | null {
   }
 }
 
+/** The page asks for Python's files past every cache once one has arrived damaged. */
+function isRetry(path: string, request?: Request): boolean {
+  return path.startsWith("runtime/") && request?.cache === "reload";
+}
+
 /** Rejects if the answer is not the site's own. */
 async function download(path: string, { request, signal }: { request?: Request; signal?: AbortSignal }) {
   // The HTTP cache has what the page loaded before this worker ran; "force-cache" would also give back a 502.
   // It cannot be trusted with the rest, unless a script says so: a plain file host revalidates by dates,
   // which a deployment need not move forward.
   const revalidate = request?.mode === "cors" && request.cache === "no-cache";
-  const cache = IMMUTABLE.test(path) ? "default" : revalidate ? "no-cache" : "no-store";
+  const usual = IMMUTABLE.test(path) ? "default" : "no-store";
+  const cache = revalidate || isRetry(path, request) ? request?.cache : usual;
   // By Accept the server tells a visitor, whom it sends to sign in, from a script.
   const headers = { Accept: request?.headers.get("Accept") ?? "*/*" };
   const response = await fetch(addressOf(path), { cache, headers, redirect: request?.redirect, signal });
@@ -108,7 +114,7 @@ function kept(path: string): Promise<Response | undefined> {
 
 async function answer(event: FetchEvent, path: string): Promise<Response> {
   const { request } = event;
-  const copy = await kept(path);
+  const copy = isRetry(path, request) ? undefined : await kept(path);
   if (copy && IMMUTABLE.test(path)) return copy;
   // With no copy to fall back on, a file is passed on as it comes, for the page's progress bar.
   const whole = copy || request.mode === "navigate";

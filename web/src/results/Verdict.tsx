@@ -16,7 +16,7 @@ const ICONS: Record<string, IconName> = {
 
 /** The class that colours a run. */
 function lookOf(run: Run): string {
-  return run.phase === "sending" && run.trouble ? "grader_error" : (verdictOf(run) ?? "running");
+  return run.phase === "sending" && run.lastError ? "grader_error" : (verdictOf(run) ?? "running");
 }
 
 interface VerdictProps {

@@ -6,8 +6,8 @@ import type { Report, TestResult } from "../runtime";
 export type Where = "browser" | "server";
 
 export type Phase =
-  /** On its way to the server. `trouble` is why the last try failed. */
-  | { phase: "sending"; trouble?: string; overdue: boolean }
+  /** On its way to the server. `lastError` is why the last try failed. */
+  | { phase: "sending"; lastError?: string; overdue: boolean }
   | { phase: "running"; results: TestResult[]; queued?: boolean }
   | { phase: "graded"; report: Report }
   | { phase: "stopped"; results: TestResult[] }

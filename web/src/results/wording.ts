@@ -17,7 +17,7 @@ export function headline(run: Run, pythonReady: boolean): string {
   const onServer = run.where === "server";
   switch (run.phase) {
     case "sending":
-      return run.trouble ? "Not handed in yet" : "Sending to the server";
+      return run.lastError ? "Not handed in yet" : "Sending to the server";
     case "running":
       if (onServer) return run.queued ? "Received, and waiting its turn" : "Received, and being graded";
       return pythonReady || run.results.length > 0 ? "Running the tests" : "Waiting for Python to load";
@@ -43,8 +43,8 @@ export function standing(run: Run, change: Change): string {
 
 function standingOnServer(run: Run, change: Change): string {
   if (run.phase === "sending") {
-    if (!run.trouble) return "It is not handed in until the server confirms it.";
-    return `${run.trouble} This page keeps trying, and uses one attempt at most. Your work counts from when the server receives it.`;
+    if (!run.lastError) return "It is not handed in until the server confirms it.";
+    return `${run.lastError} This page keeps trying, and uses one attempt at most. Your work counts from when the server receives it.`;
   }
   if (!run.received) return "Take it as not handed in. If it did arrive, it will appear here.";
   const when = formatTime(run.received);

@@ -10,8 +10,8 @@ export function signInHref(): string {
 }
 
 export function ConnectionBanner({ session }: { session: Session | null }) {
-  const waiting = Object.entries(useOutbox(session?.user ?? null)).filter(([, { stage, trouble, seen }]) =>
-    stage === "sending" ? trouble : stage === "refused" && !seen,
+  const waiting = Object.entries(useOutbox(session?.user ?? null)).filter(([, { stage, lastError, seen }]) =>
+    stage === "sending" ? lastError : stage === "refused" && !seen,
   );
   const cutOff = session?.connection === "unreachable" || session?.connection === "signed-out";
   return (

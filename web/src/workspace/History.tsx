@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { type ServerDrafts, syncsDrafts } from "../account/draftSync.ts";
-import { insist, type Session } from "../account/session.ts";
+import { apiWithRetry, type Session } from "../account/session.ts";
 import { asEntry, fetchSubmissions } from "../account/submissions.ts";
 import { Code } from "../editor/highlight.tsx";
 import { site } from "../pages/data.ts";
@@ -18,7 +18,7 @@ async function serverEntries(session: Session, slug: string, signal: AbortSignal
   const { user } = session;
   const [submissions, drafts] = await Promise.all([
     fetchSubmissions(user, { problem: slug }, signal),
-    syncsDrafts(session) ? insist<ServerDrafts>(user, `drafts/${slug}`, { signal }) : null,
+    syncsDrafts(session) ? apiWithRetry<ServerDrafts>(user, `drafts/${slug}`, { signal }) : null,
   ]);
   const displaced = (drafts?.displaced ?? []).map(
     ({ code, edited_at }): Entry => ({

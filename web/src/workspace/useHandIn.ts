@@ -58,10 +58,10 @@ export function useHandIn(session: Session | null, problem: ProblemSummary, watc
 
   function current(): Run | null {
     if (entry && (!entry.seen || entry.key === onShow)) {
-      const { code, stage, refusal = "", trouble, at } = entry;
+      const { code, stage, refusal = "", lastError, at } = entry;
       const signedOut = session?.connection === "signed-out";
-      const overdue = Boolean(trouble) && (signedOut || Date.now() - at > OVERDUE_MS);
-      if (stage === "sending") return { where: "server", code, phase: "sending", trouble, overdue };
+      const overdue = Boolean(lastError) && (signedOut || Date.now() - at > OVERDUE_MS);
+      if (stage === "sending") return { where: "server", code, phase: "sending", lastError, overdue };
       if (stage === "stopped") return { where: "server", code, phase: "stopped", results: [] };
       return { where: "server", code, phase: "ungraded", reason: refusal };
     }
