@@ -60,8 +60,9 @@ class Browser:
             self._open(url)
 
     def reload(self):
+        """As F5 does. Firefox's own command is a forced reload, which passes the service worker by."""
         with self.navigating():
-            self.client.refresh()
+            self.evaluate("() => { setTimeout(() => location.reload()); }")
 
     @contextmanager
     def navigating(self):
