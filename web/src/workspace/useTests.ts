@@ -60,8 +60,9 @@ export function useTests({ slug, version }: ProblemSummary, python: Python, want
       // Answers can overtake each other.
       if (newest && (newest.asked > asked || (payload.fallback && !newest.payload.fallback)))
         return newest.payload;
-      if (payload.json !== newest?.payload.json) python.prepare(payload.json);
-      setPayload(payload);
+      const changed = payload.json !== newest?.payload.json;
+      if (changed) python.prepare(payload.json);
+      if (changed || payload.fallback !== newest?.payload.fallback) setPayload(payload);
       newest = { asked, payload };
       return payload;
     }
