@@ -1,7 +1,6 @@
 /** The head of the results: how a run went, in a line or two. */
 
 import { Icon, type IconName } from "../shell/Icon.tsx";
-import { formatTime } from "../shell/time.ts";
 import { type Change, formatPoints, isUnderWay, type Run, verdictOf } from "./run.ts";
 import { headline, standing } from "./wording.ts";
 
@@ -63,7 +62,7 @@ export function HandInSummary({ run, onShow }: { run: Run | null; onShow: () => 
         <button type="button" class={`button quiet ${lookOf(run)}`} onClick={onShow}>
           <Icon name={ICONS[lookOf(run)] ?? "warning"} />
           <span>
-            {run.phase === "graded" && run.received && `Handed in ${formatTime(run.received)}: `}
+            {run.phase === "graded" && "Handed in: "}
             {headline(run, true)}
           </span>
         </button>
