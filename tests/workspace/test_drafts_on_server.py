@@ -90,6 +90,16 @@ def test_what_was_typed_offline_is_sent_from_any_page(room, device):
 def test_two_that_differ_are_both_kept_whichever_arrives_first(room, device):
     ada = room.new_student()
     laptop, phone = device(ada), device(ada)
+
+    def answer_late(route):
+        """That must not make the phone's clock seem to be ahead, and so its edits earlier."""
+        response = route.fetch()
+        phone.page.wait_for_timeout(2000)
+        route.fulfill(response=response)
+
+    phone.page.route("**/api/v1/me", answer_late, times=1)
+    with phone.page.expect_response("**/api/v1/me"):
+        come_back_to(phone)
     laptop.page.context.set_offline(True)
     laptop.write("# earlier, on the train")
     write_and_save(phone, "# later")

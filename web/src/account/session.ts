@@ -71,6 +71,12 @@ export function serverTime(time = Date.now()): number {
   return time + (remembered(session.value?.user ?? LOCAL)?.skew ?? 0);
 }
 
+/** The server read its clock between the request and the reply. The estimate moves only if that rules it out. */
+function skewOf({ key, now }: Me, asked: number): number {
+  const [least, most] = [Date.parse(now) - Date.now(), Date.parse(now) - asked];
+  return Math.min(most, Math.max(least, remembered(key)?.skew ?? 0));
+}
+
 /** The server keeps this cookie for as long as someone is signed in. It grants nothing. */
 function signedInKey(): string | undefined {
   return document.cookie.match(/(?:^|; )replay_lab_user=([^;]+)/)?.[1];
@@ -154,9 +160,10 @@ async function ask(signal: AbortSignal, failures: number): Promise<unknown> {
   const slow = setTimeout(doubt, PATIENCE_MS);
   asking = true;
   try {
+    const asked = Date.now();
     const me = await api<Me>("me", { signal, failures });
     if (reloadIfUserChanged()) return;
-    writeLocal(memoryKey(me.key), { me, skew: Date.parse(me.now) - Date.now() } satisfies Remembered);
+    writeLocal(memoryKey(me.key), { me, skew: skewOf(me, asked) } satisfies Remembered);
     publish("connected", me.key);
   } catch (error) {
     if (!(error instanceof Refused && error.status === 401)) {
