@@ -8,8 +8,8 @@ from tests.support.workspace import Workspace, axe_violations
 
 
 def write_and_save(workspace, code):
-    workspace.write(code)
-    expect(workspace.page.get_by_text("Saved in this browser")).to_be_visible()
+    with workspace.page.expect_response(lambda response: response.request.method == "PUT"):
+        workspace.write(code)
     expect(workspace.page.get_by_text("Saved", exact=True)).to_be_visible()
 
 
@@ -80,6 +80,7 @@ def test_what_was_typed_offline_is_sent_from_any_page(room, device):
     workspace = device(ada)
     room.network.fail("drop request", "/api/")
     workspace.write(RIGHT)
+    expect(workspace.page.get_by_text("Saved in this browser")).to_be_visible()
     workspace.page.get_by_role("link", name="All problems").click()
     expect(workspace.page.get_by_label("Connection")).to_contain_text("not answering")
     assert on_server(room, ada) == []
@@ -118,9 +119,17 @@ def test_a_device_whose_clock_is_behind_keeps_what_is_being_typed(room, device):
     laptop, phone = device(ada), device(ada)
     phone.page.context.add_init_script("{ const now = Date.now; Date.now = () => now() - 86_400_000; }")
     phone.reload()
-    expect(phone.page.locator(".terms")).to_contain_text("3 attempts left")
+    eventually(
+        lambda: phone.page.evaluate(
+            "key => JSON.parse(localStorage[key]).skew > 8e7", f"replay-lab:1:/:{ada.person.key}:me"
+        )
+    )
+    phone.page.context.set_offline(True)
     write_and_save(laptop, "# earlier")
+    # The phone knows the server's time only to within a round trip.
+    phone.page.wait_for_timeout(2000)
     phone.write("# later")
+    phone.page.context.set_offline(False)
     expect(phone.page.get_by_text("Another device had a different draft")).to_be_visible()
     phone.expect_code("# later")
     assert on_server(room, ada) == ["# later", "# earlier"]

@@ -67,7 +67,8 @@ def test_the_page_retries_by_itself_and_uses_one_attempt(room, device, fault):
     ada = room.new_student()
     workspace = device(ada)
     room.network.fail(fault, SUBMIT, times=1 if fault == "stall" else 2)
-    assert workspace.submit(RIGHT) == "passed"
+    press_submit(workspace, RIGHT)
+    expect_verdict(workspace, "passed")
     expect(terms(workspace)).to_contain_text("2 attempts left")
     expect(workspace.page.get_by_text("Not handed in")).to_have_count(0)
     assert room.handed_in(ada) == [RIGHT]

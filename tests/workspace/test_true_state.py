@@ -74,6 +74,12 @@ def test_a_lab_runs_the_newest_pass_from_anywhere(room, device):
 
     assert workspace.run(marked % 0.11) == "passed"
     room.server.submit("shares", marked % 0.22, token=ada.token)
+
+    def answer_late(route):
+        page.wait_for_timeout(700)
+        route.continue_()
+
+    page.route("**/api/v1/me", answer_late, times=1)
     lab_shows("0.22")
     assert Workspace(page, room.network.url).run(marked % 0.33) == "passed"
     lab_shows("0.33")

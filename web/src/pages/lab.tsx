@@ -65,10 +65,12 @@ function useSolutions(session: Session | null): Solutions | null {
   // A problem may have been solved meanwhile, in another tab or before the Back button.
   const [returns, setReturns] = useState(0);
   useEffect(() => addEventListener("visibilitychange", () => setReturns((count) => count + 1)), []);
+  // What was last known may lack a newer pass, so it serves only if the server is slow to answer.
+  const connecting = session?.connection === "connecting";
   const passes = page.problems.map(({ slug }) => session?.me?.activity[slug]?.last_pass?.received).join();
 
   useEffect(() => {
-    if (!session) return;
+    if (!session || connecting) return;
     const aborter = new AbortController();
     const fetched = new Map<string, string>();
     const show = async () => {
@@ -91,7 +93,7 @@ function useSolutions(session: Session | null): Solutions | null {
       if (fetched.size > 0) await show();
     });
     return () => aborter.abort();
-  }, [session?.user, passes, returns]);
+  }, [session?.user, connecting, passes, returns]);
   return solutions;
 }
 
