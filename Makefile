@@ -8,7 +8,7 @@ PYTHON_READY := .venv/.installed
 NODE_READY := web/node_modules/.package-lock.json
 BUILT := grader/static/.built
 BUILD_INPUTS := $(shell find web/src scripts -type f -not -name '*.pyc') $(wildcard web/*.ts) \
-	$(wildcard grader/runtimes/bundle*.py) LICENSE NOTICES.md
+	$(wildcard grader/runtimes/browser/bundle*.py) LICENSE NOTICES.md
 
 .PHONY: run setup test test-all test-tools lint bench wheel
 .NOTPARALLEL:

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from grader.course import Problem
-from grader.runtimes.nursery import ONE_THREAD
+from grader.runtimes.native.forkserver_client import ONE_THREAD
 
 _CONFTEST = """\
 import importlib

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.baseline import _PROFILE
 from grader.course import Problem
-from grader.runtimes.bundle import PACKAGE
+from grader.runtimes.browser.bundle import PACKAGE
 from scripts.packages import PYODIDE, STDLIB, download
 
 _PAGE = """<!doctype html>
@@ -67,7 +67,7 @@ def package_of(problem: Problem) -> str:
 def _files(problems: Iterable[Problem], scratch: Path) -> dict[str, bytes]:
     wheels = sorted(download("browser.lock", scratch).iterdir())
     names = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", STDLIB)
-    checks = [PACKAGE / "__init__.py", PACKAGE / "testing.py", *PACKAGE.glob("judge/*.py")]
+    checks = [PACKAGE / "__init__.py", PACKAGE / "testing.py", *PACKAGE.glob("judge/**/*.py")]
     sources = {path.relative_to(PACKAGE.parent).as_posix(): path.read_text("utf-8") for path in checks}
     sources |= {"runner.py": _RUNNER, "pytest.ini": "[pytest]\nmarkers = points\n"}
     for problem in problems:

@@ -7,7 +7,7 @@ import venv
 from pathlib import Path
 
 from benchmarks import exercise
-from grader.runtimes.nursery import ONE_THREAD
+from grader.runtimes.native.forkserver_client import ONE_THREAD
 
 _LOCK = Path(__file__).with_name("peers.lock")
 _ENVIRONMENT = Path(__file__).resolve().parents[1] / ".cache" / "peers"

@@ -37,7 +37,7 @@ def _reference_path(test_file: Path) -> Path | None:
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
     if _reference_path(module_path) is None:
         return None
-    from grader.judge.collection import ProblemModule
+    from grader.judge.suite.collection import ProblemModule
 
     return ProblemModule.from_parent(parent, path=module_path)
 
@@ -71,13 +71,13 @@ def _read(request: pytest.FixtureRequest, chosen: Path | None) -> tuple[str, str
 @pytest.fixture
 def solution(request: pytest.FixtureRequest) -> Iterator[Any]:
     """The code under test: the reference, or the file given with --solution."""
-    from grader.judge.allowance import Allowance
-    from grader.judge.channel import LocalChannel
-    from grader.judge.connection import Connection
-    from grader.judge.student import Student
+    from grader.judge.client.channel import LocalChannel
+    from grader.judge.client.connection import Connection
+    from grader.judge.client.time_budget import TimeBudget
+    from grader.judge.submission.executor import Executor
 
     code, filename = _read(request, request.config.getoption("solution"))
-    connection = Connection(code, lambda: LocalChannel(Student(None, filename)), Allowance(), memory_mib=0)
+    connection = Connection(code, lambda: LocalChannel(Executor(None, filename)), TimeBudget(), memory_mib=0)
     yield connection.solution
     connection.close()
 
@@ -85,7 +85,7 @@ def solution(request: pytest.FixtureRequest) -> Iterator[Any]:
 @pytest.fixture
 def reference(request: pytest.FixtureRequest) -> ModuleType:
     """The problem's reference solution, for secret tests."""
-    from grader.judge.collection import reference_module
+    from grader.judge.suite.collection import reference_module
 
     return reference_module(*_read(request, None))
 
@@ -95,17 +95,18 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     __tracebackhide__ = True
     if "solution" not in pyfuncitem.funcargs or _reference_path(pyfuncitem.path) is None:
         return None
-    from grader.judge import collection, feedback
-    from grader.judge.trial import Trial
+    from grader.judge.feedback import render
+    from grader.judge.suite import collection
+    from grader.judge.suite.run_case import CaseRun
 
     remote: Any = pyfuncitem.funcargs["solution"]
     if found := collection.property_of(pyfuncitem):
         found.restore(found.record())
-    trial = Trial(collection.bound_test(pyfuncitem, found), found, remote._connection)
-    trial.run()
-    trial.shrink()
-    if trial.smallest is None:
+    case_run = CaseRun(collection.bound_test(pyfuncitem, found), found, remote._connection)
+    case_run.run()
+    case_run.shrink()
+    if case_run.smallest is None:
         return True
-    error = trial.smallest.error
-    error.args = (feedback.message_of(feedback.detail_of(trial.smallest, remote._connection.code)),)
+    error = case_run.smallest.error
+    error.args = (render.message_of(render.detail_of(case_run.smallest, remote._connection.code)),)
     raise error

@@ -6,8 +6,8 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from grader.runtimes.bundle import BUILT, NODE_RUNNER
-from grader.runtimes.bundle_format import BUILT_LIST, SITE_PACKAGES, archive, content_name, packed
+from grader.runtimes.browser.bundle import BUILT, NODE_RUNNER
+from grader.runtimes.browser.bundle_format import BUILT_LIST, SITE_PACKAGES, archive, content_name, packed
 from scripts.notices import notices
 from scripts.packages import PYODIDE, SCRIPTS, STDLIB, WEB, compiled_archives
 

@@ -1,7 +1,7 @@
 import pytest
 
 from grader.course import load_course
-from grader.runtimes.pool import JudgePool
+from grader.runtimes.native.pool import JudgePool
 
 pytest.register_assert_rewrite("tests.faults.cases", "tests.sandbox.guards", "tests.support")
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from grader.course import Problem
 from grader.judge.report import Report, Runtime
-from grader.runtimes.pool import JudgePool
-from grader.runtimes.pyodide import PyodidePool
+from grader.runtimes.browser.node_pool import PyodidePool
+from grader.runtimes.native.pool import JudgePool
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def gradescope(
     """Build a Gradescope autograder."""
     from grader.authoring.gradescope.export import RESERVED_MIB, memory_limit, write_autograder
     from grader.authoring.verify.findings import sound, why_not_passed
-    from grader.runtimes.pool import JudgePool
+    from grader.runtimes.native.pool import JudgePool
 
     loaded = load_course(course, strict=False)
     problem = loaded.problem(slug)

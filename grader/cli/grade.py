@@ -48,8 +48,8 @@ def grade(
     from grader.authoring.batch.marks import write_marks
     from grader.authoring.judges import cores, open_judges
     from grader.cli.terminal import brief, feedback, progress_bar
-    from grader.runtimes.pool import SandboxUnavailable
-    from grader.runtimes.pyodide import RuntimeUnavailable
+    from grader.runtimes.browser.node_pool import RuntimeUnavailable
+    from grader.runtimes.native.pool import SandboxUnavailable
 
     problem = load_course(course, strict=False).problem(slug)
     where: Runtime = "pyodide" if runtime is RuntimeChoice.pyodide else "native"

@@ -53,7 +53,7 @@ def verify(
     from grader.authoring.verify.run import run_plans
     from grader.cli.findings import result_text, summary
     from grader.cli.terminal import progress_bar
-    from grader.runtimes.pyodide import RuntimeUnavailable
+    from grader.runtimes.browser.node_pool import RuntimeUnavailable
 
     loaded = load_course(course, strict=False)
     if course is None and Path("course.toml").is_file() and Path.cwd().resolve() != loaded.root:
@@ -89,7 +89,7 @@ def verify(
 
 def _open_judges(stack: ExitStack, *, pyodide: bool) -> "Judges":
     from grader.authoring.judges import cores, open_judges
-    from grader.runtimes.pool import SandboxUnavailable
+    from grader.runtimes.native.pool import SandboxUnavailable
 
     try:
         return stack.enter_context(open_judges(cores(), sandbox=True, pyodide=pyodide))

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from grader.judge import feedback
-from grader.judge.allowance import Allowance
-from grader.judge.channel import Channel, GraderFault
-from grader.judge.connection import Connection
-from grader.judge.diagnosis import Behaviour, KnownMistake, diagnose
-from grader.judge.failures import Ended, StudentError
-from grader.judge.fingerprint import fingerprint
-from grader.judge.relations import relation, shared_relation
+from grader.judge.client.channel import Channel, GraderFault
+from grader.judge.client.connection import Connection
+from grader.judge.client.errors import Ended, StudentError
+from grader.judge.client.time_budget import TimeBudget
+from grader.judge.feedback import render
+from grader.judge.feedback.diagnosis import Behaviour, KnownMistake, diagnose
+from grader.judge.feedback.failure import Failure
+from grader.judge.feedback.fingerprint import fingerprint
+from grader.judge.feedback.relations import relation, shared_relation
 from grader.judge.report import Report, Runtime, Status, TestInfo, TestResult, Verdict
 from grader.judge.repro.search import find_scripts
-from grader.judge.setback import Setback
-from grader.judge.suite import Suite, Test
-from grader.judge.trial import Trial
+from grader.judge.suite.pytest_adapter import Suite, Test
+from grader.judge.suite.run_case import CaseRun
 
 
 @dataclass(frozen=True)
@@ -41,25 +41,25 @@ class Grading:
         self._runtime = runtime
         self._options = options
         self._tests = [test for test in suite.tests if options.secret or not test.info.secret]
-        self._allowance = Allowance(suite.spec["cpu_seconds"])
+        self._budget = TimeBudget(suite.spec["cpu_seconds"])
         self._results: list[TestResult] = []
-        self._setbacks: dict[str, Setback] = {}
+        self._failures: dict[str, Failure] = {}
 
     def run(
         self, mistakes: list[KnownMistake], on_result: Callable[[TestResult], None] = lambda result: None
     ) -> Report:
         # Secret tests get a process of their own, whose output nobody reads.
         hidden, secret = (
-            Connection(self._code, self._open_channel, self._allowance, self._suite.spec["memory_mib"])
+            Connection(self._code, self._open_channel, self._budget, self._suite.spec["memory_mib"])
             for _ in range(2)
         )
         try:
             try:
                 hidden.open()
             except (Ended, StudentError) as error:
-                return self._invalid(Setback.of(error, hidden), hidden.output.text())
+                return self._invalid(Failure.of(error, hidden), hidden.output.text())
             self._run_tests([test for test in self._tests if not test.info.secret], hidden, on_result)
-            if self._setbacks and self._options.shrink:
+            if self._failures and self._options.shrink:
                 self._add_scripts(hidden)
             hidden.close()
             self._run_tests([test for test in self._tests if test.info.secret], secret, on_result)
@@ -68,7 +68,7 @@ class Grading:
             secret.close()
         passed = bool(self._results) and all(result.status == "passed" for result in self._results)
         report = self._report("passed" if passed else "failed", hidden.output.text())
-        if self._setbacks and self._options.diagnose:
+        if self._failures and self._options.diagnose:
             self._advise(report, mistakes)
         return report
 
@@ -81,7 +81,7 @@ class Grading:
 
     def _add_scripts(self, connection: Connection) -> None:
         """This comes after the last hidden test, since trying a script loads the submission afresh."""
-        scripts = find_scripts(self._setbacks, connection)
+        scripts = find_scripts(self._failures, connection)
         for result in self._results:
             if result.detail:
                 result.detail.script = scripts.get(result.id)
@@ -90,37 +90,37 @@ class Grading:
         info = self.running = test.info
         if self._options.fail_fast and self._results and self._results[-1].status != "passed":
             return _result(info, "skipped")
-        self._allowance.start_test()
-        setback, used = None, set()
+        self._budget.start_test()
+        failure, used = None, set()
         for number, case in enumerate(test.cases):
             connection.forget()
             try:
                 with self._suite.prepared(case, connection.solution) as function:
-                    trial = Trial(function, case.property, connection)
-                    trial.run()
+                    case_run = CaseRun(function, case.property, connection)
+                    case_run.run()
                     used |= {call.name for call in connection.calls}
-                    if trial.first and self._options.shrink and not info.secret:
-                        trial.shrink()
-                first, setback, example = trial.first, trial.smallest, trial.example
+                    if case_run.first and self._options.shrink and not info.secret:
+                        case_run.shrink()
+                first, failure, example = case_run.first, case_run.smallest, case_run.example
             except (GraderFault, KeyboardInterrupt):
                 raise
             except BaseException as error:  # An author's fixture may call the submission too.
-                first = setback = Setback.of(error, connection)
+                first = failure = Failure.of(error, connection)
                 example = 0
             if first:
                 if not info.secret:
                     self.behaviour["failures"][info.id] = fingerprint(first, number, example)
                 break
-        self.seconds[info.id] = self._allowance.test_used
-        if setback is None:
+        self.seconds[info.id] = self._budget.test_used
+        if failure is None:
             if not info.secret:
                 self.behaviour["working"] = sorted(used.union(self.behaviour["working"]))
             return _result(info, "passed")
-        result = _result(info, setback.status)
+        result = _result(info, failure.status)
         if not info.secret:
-            self._setbacks[info.id] = setback
-            result.detail = feedback.detail_of(setback, self._code)
-            result.message = feedback.message_of(result.detail)
+            self._failures[info.id] = failure
+            result.detail = render.detail_of(failure, self._code)
+            result.message = render.message_of(result.detail)
         return result
 
     def _advise(self, report: Report, mistakes: list[KnownMistake]) -> None:
@@ -128,31 +128,31 @@ class Grading:
             report.hint, report.mistake = mistake["advice"], mistake["name"]
             return
         compared = {
-            test: setback.comparison
-            for test, setback in self._setbacks.items()
-            if setback.comparison and setback.kind == "value"
+            test: failure.comparison
+            for test, failure in self._failures.items()
+            if failure.comparison and failure.kind == "value"
         }
         shared = {
-            unit: shared_relation([compared[test] for test in compared if self._setbacks[test].unit == unit])
-            for unit in dict.fromkeys(self._setbacks[test].unit for test in compared)
+            unit: shared_relation([compared[test] for test in compared if self._failures[test].unit == unit])
+            for unit in dict.fromkeys(self._failures[test].unit for test in compared)
         }
         notes = {}
         for result in report.tests:
             if result.id in compared and result.detail:
-                notes[result.id] = note = shared[self._setbacks[result.id].unit] or relation(
+                notes[result.id] = note = shared[self._failures[result.id].unit] or relation(
                     compared[result.id]
                 )
                 result.detail.note = " ".join(filter(None, [result.detail.note, note])) or None
-                result.message = feedback.message_of(result.detail)
+                result.message = render.message_of(result.detail)
         if len(set(notes.values())) == 1 and len(notes) > 1:
             report.hint = notes.popitem()[1]
 
-    def _invalid(self, setback: Setback, output: str) -> Report:
+    def _invalid(self, failure: Failure, output: str) -> Report:
         self._results = [_result(test.info, "skipped") for test in self._tests]
         report = self._report("invalid", output)
-        frames = feedback.frames_of(setback, self._code)
-        report.message = feedback.load_message(setback, frames)
-        report.line, report.column = frames[-1].line if frames else None, setback.column
+        frames = render.frames_of(failure, self._code)
+        report.message = render.load_message(failure, frames)
+        report.line, report.column = frames[-1].line if frames else None, failure.column
         return report
 
     def _report(self, verdict: Verdict, output: str) -> Report:

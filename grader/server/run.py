@@ -11,7 +11,7 @@ from pathlib import Path
 import uvicorn
 
 from grader.course import load_course
-from grader.runtimes.pool import JudgePool, SandboxUnavailable
+from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
 from grader.server.errors import Refusal
 from grader.server.logs import configure_logs
 from grader.server.services import Services, start_services, warming

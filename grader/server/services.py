@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from grader.course import Course
-from grader.runtimes.pool import JudgePool, SandboxUnavailable
+from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
 from grader.server.classroom import people
 from grader.server.errors import Refusal
 from grader.server.logs import log

@@ -13,7 +13,7 @@ from grader.course.load import CourseSettings
 from grader.site import Site
 
 if TYPE_CHECKING:
-    from grader.runtimes.pool import JudgePool
+    from grader.runtimes.native.pool import JudgePool
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.runtimes import bundle
+from grader.runtimes.browser import bundle
 from grader.site.completions import numpy_names
 from grader.site.resource import IMMUTABLE, Resource, json_resource, resource
 

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from grader.course import Course, Problem
 from grader.labs import Lab
-from grader.runtimes import bundle
+from grader.runtimes.browser import bundle
 from grader.site import assets
 from grader.site.markdown import first_example, render_markdown
 from grader.site.resource import Resource, resource

@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.course import Course, CourseError, Problem
 from grader.course.assignments import is_open
 from grader.labs import Lab, load_labs
-from grader.runtimes import bundle
+from grader.runtimes.browser import bundle
 from grader.site import assets
 from grader.site.markdown import figure_paths, render_markdown
 from grader.site.pages import Pages

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from grader.judge.failures import CheckFailed, Comparison
-from grader.judge.output import KEPT, Transcript
-from grader.judge.relations import relation, shared_relation
-from grader.judge.show import show, source
+from grader.judge.client.errors import CheckFailed, Comparison
+from grader.judge.feedback.relations import relation, shared_relation
+from grader.judge.feedback.show import show, source
+from grader.judge.wire.output import KEPT, Transcript
 from grader.testing import as_array, expect, expect_distribution, expect_integer, unpack
 
 LONG = np.linspace(1, 2, 100)

@@ -10,15 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from grader.judge import codec
-from grader.judge.allowance import Allowance
-from grader.judge.codec import BadMessage, Unsendable, Writer, decode, encode
-from grader.judge.connection import Connection
-from grader.judge.failures import Ended, StudentError
-from grader.judge.feedback import detail_of, message_of
-from grader.judge.fingerprint import fingerprint
-from grader.judge.setback import Setback
-from grader.judge.trouble import Trouble
+from grader.judge.client.connection import Connection
+from grader.judge.client.errors import Ended, StudentError
+from grader.judge.client.time_budget import TimeBudget
+from grader.judge.feedback.failure import Failure
+from grader.judge.feedback.fingerprint import fingerprint
+from grader.judge.feedback.render import detail_of, message_of
+from grader.judge.submission.explain import ErrorInfo
+from grader.judge.wire import codec
+from grader.judge.wire.codec import BadMessage, Unsendable, Writer, decode, encode
 from grader.testing import expect
 
 seeded = settings(max_examples=150, derandomize=True, database=None, deadline=None)
@@ -164,7 +164,7 @@ class Liar:
     def __init__(self, reply, seconds=0.0):
         self.replies = [(encode(["f"], None, None, None), 0.0), (reply, seconds)]
 
-    def exchange(self, request, seconds, timed=False):
+    def exchange(self, request, seconds, serve, timed=False):
         return self.replies.pop(0)
 
     def close(self):
@@ -194,18 +194,18 @@ replies = (
 @settings(seeded, max_examples=400)
 @given(replies)
 def test_any_reply_is_the_submissions_failure_and_can_be_reported(reply):
-    connection = Connection("def f(rng): ...", lambda: Liar(reply), Allowance(2), 512)
+    connection = Connection("def f(rng): ...", lambda: Liar(reply), TimeBudget(2), 512)
     with pytest.raises((Ended, StudentError, AssertionError)) as caught:
         expect(connection.solution.f(np.random.default_rng(0)), [0.123, 4.56])
-    setback = Setback.of(caught.value, connection)
-    assert setback.status != "passed"
-    assert (message_of(detail_of(setback, connection.code)) + connection.output.text()).encode() is not None
-    json.dumps(fingerprint(setback, 0, 0), allow_nan=False)
+    failure = Failure.of(caught.value, connection)
+    assert failure.status != "passed"
+    assert (message_of(detail_of(failure, connection.code)) + connection.output.text()).encode() is not None
+    json.dumps(fingerprint(failure, 0, 0), allow_nan=False)
 
 
 def test_running_out_of_memory_as_the_time_ends_is_reported_as_memory():
-    reply = encode(tuple(Trouble("memory", "")), None, None)
-    connection = Connection("def f(): ...", lambda: Liar(reply, seconds=2.1), Allowance(2), 512)
+    reply = encode(tuple(ErrorInfo("memory", "")), None, None)
+    connection = Connection("def f(): ...", lambda: Liar(reply, seconds=2.1), TimeBudget(2), 512)
     with pytest.raises(Ended) as caught:
         connection.solution.f()
     assert caught.value.status == "memory"

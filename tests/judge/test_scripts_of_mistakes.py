@@ -7,9 +7,9 @@ import pytest
 
 from grader.course import load_course
 from grader.judge.grading import Grading, Options
-from grader.judge.suite import Suite
-from grader.runtimes.child import ChildChannel
-from grader.runtimes.nursery import Nursery
+from grader.judge.suite.pytest_adapter import Suite
+from grader.runtimes.native.channel import ChildChannel
+from grader.runtimes.native.forkserver_client import Nursery
 from tests.support.scratch import run_scratch
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::RuntimeWarning:solution")]

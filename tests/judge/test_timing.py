@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
-from grader.judge import timing
-from grader.judge.failures import CheckFailed
+from grader.judge.checks import timing
+from grader.judge.client.errors import CheckFailed
 
 ROUND = 2e-5
 

@@ -5,7 +5,7 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
-from grader.runtimes.bundle import notices_name, runtime_files
+from grader.runtimes.browser.bundle import notices_name, runtime_files
 from scripts.packages import SCRIPTS
 
 FILES = {

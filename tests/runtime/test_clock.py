@@ -4,7 +4,7 @@ from itertools import accumulate, cycle
 
 import pytest
 
-from grader.runtimes import inworker_clock
+from grader.runtimes.browser.worker import clock
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,6 @@ from grader.runtimes import inworker_clock
     ],
 )
 def test_jumps_of_the_clock_are_time_spent_waiting(monkeypatch, steps, share):
-    monkeypatch.setattr(inworker_clock, "now", accumulate(cycle(steps)).__next__)
-    monkeypatch.setattr(inworker_clock, "resolution", lambda: 0.0001)
-    assert inworker_clock.processor_share() == pytest.approx(share, abs=0.05)
+    monkeypatch.setattr(clock, "now", accumulate(cycle(steps)).__next__)
+    monkeypatch.setattr(clock, "resolution", lambda: 0.0001)
+    assert clock.processor_share() == pytest.approx(share, abs=0.05)

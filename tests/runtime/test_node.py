@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from grader.runtimes.pyodide import PyodidePool, RuntimeUnavailable
+from grader.runtimes.browser.node_pool import PyodidePool, RuntimeUnavailable
 from tests.faults.cases import CASES, RIGHT, body
 
 BY_NAME = {case.name: case for case in CASES}

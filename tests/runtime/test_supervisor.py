@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from grader.judge.channel import Stopped
-from grader.runtimes import inworker_channel, inworker_clock
-from grader.runtimes.inworker_channel import Supervisor
+from grader.judge.client.channel import Stopped
+from grader.runtimes.browser.worker import channel, clock
+from grader.runtimes.browser.worker.channel import Supervisor
 
 LIMIT = 2.0
 
@@ -17,7 +17,7 @@ class Loop:
     def __init__(self, supervisor, ticks):
         self.supervisor, self.ticks, self.now = supervisor, list(ticks), 0.0
 
-    def answer(self, request):
+    def answer(self, request, call_back):
         code = compile("tick(0, frame())", "solution.py", "exec")
         while self.now < 10 * LIMIT:
             self.now = self.ticks.pop(0) if self.ticks else self.now + 0.025
@@ -38,9 +38,9 @@ class Loop:
 def test_growth_is_seen_however_rare_the_ticks(monkeypatch, ticks, allocated, status):
     supervisor = Supervisor([], lambda: "test", lambda event: None)
     loop = Loop(supervisor, ticks)
-    monkeypatch.setattr(inworker_clock, "now", lambda: loop.now)
-    monkeypatch.setattr(inworker_clock, "processor_share", lambda: 1.0)
-    monkeypatch.setattr(inworker_channel, "_allocated_bytes", lambda: allocated(loop.now))
+    monkeypatch.setattr(clock, "now", lambda: loop.now)
+    monkeypatch.setattr(clock, "processor_share", lambda: 1.0)
+    monkeypatch.setattr(channel, "_allocated_bytes", lambda: allocated(loop.now))
     with pytest.raises(Stopped) as stopped:
-        supervisor.make_call("here", loop, b"", LIMIT)
+        supervisor.make_call("here", loop, b"", LIMIT, None)
     assert stopped.value.status == status

@@ -14,7 +14,7 @@ import pytest
 
 import grader
 from grader.course import load_course
-from grader.runtimes.pool import JudgePool
+from grader.runtimes.native.pool import JudgePool
 
 MARKER = "marker-5f1c9e"
 ANSWER = 918273645
@@ -233,7 +233,7 @@ FORGERIES = {
     "exits at once": "ctypes.CDLL(None)._exit(0)",
     "patches its side of the boundary": """
         reply = b"\\x15\\0\\0\\0[true,null,null,null]"
-        sys.modules["grader.judge.student"].Student.answer = lambda self, request: reply
+        sys.modules["grader.judge.submission.executor"].Executor.answer = lambda *_: reply
     """,
 }
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from grader.runtimes.pool import JudgePool
+from grader.runtimes.native.pool import JudgePool
 from tests.support.problems import write_problem
 from tests.support.server import eventually
 
@@ -23,7 +23,7 @@ def problem(tmp_path_factory):
 
 def family(pool):
     """The processes of the pool's only place, once a SLOW submission is running."""
-    host = psutil.Process(pool._seats[0]._process.pid)
+    host = psutil.Process(pool._hosts[0]._process.pid)
 
     def running():
         try:
@@ -80,7 +80,7 @@ def test_concurrent_submissions_get_their_own_reports(problem):
 
 WITHOUT_LANDLOCK = """
 import errno, pyseccomp
-from grader.runtimes.pool import JudgePool, SandboxUnavailable
+from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
 kernel = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
 kernel.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
 kernel.load()

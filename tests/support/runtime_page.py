@@ -6,7 +6,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from grader.runtimes.bundle import manifest_name, runtime_files
+from grader.runtimes.browser.bundle import manifest_name, runtime_files
 from scripts.runtime import SOURCE, bundle_script
 
 PAGE = """<!doctype html>

@@ -1,6 +1,6 @@
 """The scratch pane's Python, run in this process."""
 
-from grader.runtimes.inworker_scratch import scratch
+from grader.runtimes.browser.worker.scratch import scratch
 
 
 def run_scratch(code, snippet):

@@ -19,7 +19,7 @@ from grader.authoring.gradescope.results import no_mark, results_of
 from grader.authoring.source import definitions, is_public, parse
 from grader.course import Problem, load_course
 from grader.judge.report import Report
-from grader.runtimes.pool import JudgePool, SandboxUnavailable
+from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
 
 PRIVATE = ("source", "results", "submission", "submission_metadata.json")
 

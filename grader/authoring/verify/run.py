@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from grader.authoring.verify.findings import Check, Finding, GraderFault, Outcome
 from grader.authoring.verify.plan import Plan
 from grader.course import CourseError
-from grader.runtimes.pool import JudgeFault
+from grader.runtimes.native.pool import JudgeFault
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from grader.authoring.source import parse
 from grader.authoring.verify.findings import Finding, sound
 from grader.course import Problem
-from grader.runtimes.pool import JudgePool
+from grader.runtimes.native.pool import JudgePool
 
 FEWEST_RUNS, MOST_RUNS, SECONDS_FOR_RUNS = 3, 30, 1.0
 SHARE_OF_LIMIT = 0.5

@@ -7,7 +7,7 @@ from grader.authoring.mutation.equivalents import FILE_NAME, entry_for, read_cla
 from grader.authoring.mutation.mutants import Mutant, diff, mutants_of
 from grader.authoring.verify.findings import Check, Finding, failures, sound
 from grader.course import CourseError, Problem
-from grader.runtimes.pool import JudgePool
+from grader.runtimes.native.pool import JudgePool
 
 
 def mutant_checks(pool: JudgePool, problem: Problem) -> Iterator[Check]:

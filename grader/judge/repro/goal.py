@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pytest
 
-from grader.judge.collection import HIDDEN
-from grader.judge.compare import numbers
-from grader.judge.failures import CheckFailed
-from grader.judge.repro.log import History
+from grader.judge.checks.compare import numbers
+from grader.judge.client.call_log import History
+from grader.judge.client.errors import CheckFailed
+from grader.judge.feedback.failure import Failure
 from grader.judge.repro.steps import UNKNOWN, Step
-from grader.judge.setback import Setback
+from grader.judge.suite.collection import HIDDEN
 
 
 @dataclass
@@ -56,25 +56,25 @@ KINDS = (*_CHECKS, "distribution", "exception", "signature", "changed")
 """The failures that can have a script. The others would hang or crash, or leave nothing to see."""
 
 
-def goal_of(setback: Setback, history: History, example: list[Step]) -> Goal | None:
+def goal_of(failure: Failure, history: History, example: list[Step]) -> Goal | None:
     """`example` is the steps of the example that failed."""
-    if setback.kind not in (*_CHECKS, "distribution"):
-        return _trouble_goal(setback, example)
+    if failure.kind not in (*_CHECKS, "distribution"):
+        return _trouble_goal(failure, example)
     calls = [step for step in example if not step.is_read]
-    made = setback.calls + setback.later_calls
+    made = failure.calls + failure.later_calls
     if len(calls) < len(made):
         return None  # The call that is blamed was never sent.
     # The test's own objects, whose identity tells which results a check was given.
     given = {step: call.result for step, call in zip(calls, made, strict=False)}
-    blamed = calls[len(setback.calls) - 1]
+    blamed = calls[len(failure.calls) - 1]
     reads = dict(history.reads)
     given |= {step: reads[step.entry] for step in example if step.is_read and step.entry in reads}
     seen = [step for step in example if step in given and step.result is not UNKNOWN]
     if not seen:
         return None
-    if setback.kind == "distribution":
-        return _frequencies(setback, seen)
-    error = setback.error
+    if failure.kind == "distribution":
+        return _frequencies(failure, seen)
+    error = failure.error
     if isinstance(error, pytest.fail.Exception) and str(error).startswith("DID NOT RAISE"):
         return Results(seen[-1:])
     used = _values_on_failing_line(error)
@@ -97,20 +97,20 @@ def goal_of(setback: Setback, history: History, example: list[Step]) -> Goal | N
     return Results([step for step in seen[:-1] if step.result is not None and not step.makes] + seen[-1:])
 
 
-def _trouble_goal(setback: Setback, example: list[Step]) -> Goal | None:
+def _trouble_goal(failure: Failure, example: list[Step]) -> Goal | None:
     for step in reversed(example):
-        if step.trouble and (step.trouble.kind, step.trouble.summary) == (setback.kind, setback.summary):
-            if setback.kind != "changed":
-                return Raises([step], setback.summary if setback.kind == "exception" else None)
+        if step.trouble and (step.trouble.kind, step.trouble.summary) == (failure.kind, failure.summary):
+            if failure.kind != "changed":
+                return Raises([step], failure.summary if failure.kind == "exception" else None)
             places: list[int | str] = [*range(len(step.args)), *step.kwargs]
-            return next((ChangesArgument([step], at) for at in places if str(at) == setback.key), None)
+            return next((ChangesArgument([step], at) for at in places if str(at) == failure.key), None)
     return None
 
 
-def _frequencies(setback: Setback, seen: list[Step]) -> Frequencies | None:
+def _frequencies(failure: Failure, seen: list[Step]) -> Frequencies | None:
     """None unless the draws are just what the last calls of one function returned."""
-    assert isinstance(setback.error, CheckFailed) and setback.comparison
-    draws, last = np.ravel(setback.error.subject), seen[-1]
+    assert isinstance(failure.error, CheckFailed) and failure.comparison
+    draws, last = np.ravel(failure.error.subject), seen[-1]
     for part in [None, *range(len(last.result) if type(last.result) is tuple else 0)]:
         steps, batches, missing = [], [], draws.size
         for step in reversed(seen):
@@ -123,7 +123,7 @@ def _frequencies(setback: Setback, seen: list[Step]) -> Frequencies | None:
             batches.append(batch.ravel())
             missing -= batch.size
         if not missing and np.array_equal(np.concatenate(batches[::-1]), draws):
-            return Frequencies(steps[::-1], part, setback.comparison.got)
+            return Frequencies(steps[::-1], part, failure.comparison.got)
     return None
 
 

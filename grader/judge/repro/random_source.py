@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.judge import codec, generators
 from grader.judge.repro.literals import COMMA, Literals
 from grader.judge.repro.names import Names
 from grader.judge.repro.steps import GeneratorRef, Step
+from grader.judge.wire import codec
+from grader.judge.wire import rng as generators
 
 
 class GeneratorSource:

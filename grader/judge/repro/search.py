@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from grader.judge.allowance import Allowance
-from grader.judge.codec import BadMessage, Handle, Unsendable, Writer
-from grader.judge.connection import Connection
-from grader.judge.failures import Ended, StudentError
-from grader.judge.output import Transcript, storable
-from grader.judge.proxy import Remote
+from grader.judge.client.connection import Connection
+from grader.judge.client.errors import Ended, StudentError
+from grader.judge.client.proxy import Remote
+from grader.judge.client.time_budget import TimeBudget
+from grader.judge.feedback.failure import Failure
 from grader.judge.repro.goal import KINDS, ChangesArgument, Frequencies, Goal, Raises, goal_of
 from grader.judge.repro.literals import Unwritable
-from grader.judge.repro.runner import Outline
 from grader.judge.repro.selection import selections
 from grader.judge.repro.steps import ObjectRef, Step, StepReader
 from grader.judge.repro.writer import Statement, write_script
-from grader.judge.setback import Setback
+from grader.judge.submission.console import Outline
+from grader.judge.wire.codec import BadMessage, Handle, Unsendable, Writer
+from grader.judge.wire.output import Transcript, storable
 
 MAX_SCRIPT = 32_000
 """Characters in one script."""
@@ -32,19 +32,19 @@ _VARIES = re.compile(r"0x[0-9a-f]+|(?<=recursion depth exceeded).*")
 """The parts of an exception's text that depend on addresses, or on the depth of the caller."""
 
 
-def find_scripts(setbacks: dict[str, Setback], connection: Connection) -> dict[str, str]:
+def find_scripts(failures: dict[str, Failure], connection: Connection) -> dict[str, str]:
     """The scripts, by test, of the failures that have one. No test can use the connection afterwards."""
     scripts: dict[str, str] = {}
     search = _Search(connection)
-    kept = connection.allowance, connection.output
-    connection.allowance, connection.output = Allowance(SECONDS), Transcript()
+    kept = connection.budget, connection.output
+    connection.budget, connection.output = TimeBudget(SECONDS), Transcript()
     # The search is over if the submission runs out of time, crashes, does not load again or sent nonsense.
     with suppress(Ended, StudentError, BadMessage, Unsendable):
-        for test, setback in setbacks.items():
+        for test, failure in failures.items():
             room = MAX_PER_REPORT - sum(map(len, scripts.values()))
-            if script := search.script_for(setback, min(room, MAX_SCRIPT)):
+            if script := search.script_for(failure, min(room, MAX_SCRIPT)):
                 scripts[test] = script
-    connection.allowance, connection.output = kept
+    connection.budget, connection.output = kept
     return scripts
 
 
@@ -55,12 +55,12 @@ class _Search:
         self._outline: Outline | None = None
         self._drafted = 0
 
-    def script_for(self, setback: Setback, limit: int) -> str | None:
-        history = setback.history
-        if not history or not setback.call or setback.kind not in KINDS or not self._has_time_for([]):
+    def script_for(self, failure: Failure, limit: int) -> str | None:
+        history = failure.history
+        if not history or not failure.call or failure.kind not in KINDS or not self._has_time_for([]):
             return None
         example = self._reader.between(history, history.start, history.end)
-        if (goal := goal_of(setback, history, example)) is None:
+        if (goal := goal_of(failure, history, example)) is None:
             return None
         if self._outline is None:
             self._connection.ask("restart")
@@ -93,7 +93,7 @@ class _Search:
 
     def _has_time_for(self, steps: list[Step]) -> bool:
         needed = self._connection.load_seconds + sum(step.seconds for step in steps if step.seconds > _QUICK)
-        return needed < self._connection.allowance.left()
+        return needed < self._connection.budget.left()
 
     def _reproduces(self, statements: list[Statement], goal: Goal) -> bool:
         self._connection.ask("restart")

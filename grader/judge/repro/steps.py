@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.judge import codec
-from grader.judge.codec import Handle
-from grader.judge.repro.log import Entry, History
-from grader.judge.trouble import Trouble, checked_trouble
+from grader.judge.client.call_log import Entry, History
+from grader.judge.submission.explain import ErrorInfo, checked_trouble
+from grader.judge.wire import codec
+from grader.judge.wire.codec import Handle
 
 UNKNOWN = Ellipsis
 """In place of the result of a step that raised, or that was sent together with one that did."""
@@ -43,7 +43,7 @@ class Step:
     kwargs: dict[str, Any] = field(default_factory=dict)
     is_read: bool = False
     result: Any = UNKNOWN
-    trouble: Trouble | None = None
+    trouble: ErrorInfo | None = None
     seconds: float = 0
     uses: list[Ref] = field(default_factory=list)
     """The target, and the objects and generators among the arguments."""

@@ -9,8 +9,8 @@ from grader.judge.repro.goal import ChangesArgument, Frequencies, Goal, Raises, 
 from grader.judge.repro.literals import COMMA, WIDTH, Literals, Unwritable, wrapped
 from grader.judge.repro.names import Names
 from grader.judge.repro.random_source import GeneratorSource
-from grader.judge.repro.runner import Outline
 from grader.judge.repro.steps import UNKNOWN, GeneratorRef, ObjectRef, Ref, Step
+from grader.judge.submission.console import Outline
 
 _SHORT_ARGUMENT = 16
 _FOLD_FROM = 4

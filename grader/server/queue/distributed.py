@@ -26,7 +26,7 @@ from grader.server.storage.database import Database
 from grader.server.storage.tables import submissions
 
 if TYPE_CHECKING:
-    from grader.runtimes.pool import JudgePool
+    from grader.runtimes.native.pool import JudgePool
 
 HEARTBEAT_SECONDS = 2
 LEASE_SECONDS = 10

@@ -13,7 +13,7 @@ from grader.server.storage.database import Database
 from grader.server.storage.tables import submissions
 
 if TYPE_CHECKING:
-    from grader.runtimes.pool import JudgePool
+    from grader.runtimes.native.pool import JudgePool
 
 TRIES = 3
 """After this many faults in a row the student is told, and the submission is tried again at each sweep."""

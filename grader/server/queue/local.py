@@ -17,7 +17,7 @@ from grader.server.queue.waiters import Waiters
 from grader.server.storage.database import Database
 
 if TYPE_CHECKING:
-    from grader.runtimes.pool import JudgePool
+    from grader.runtimes.native.pool import JudgePool
 
 SWEEP_SECONDS = 30
 

@@ -55,7 +55,7 @@ export class Driver {
   /** Runs `code` as a module, then `snippet` as a console would. */
   async scratch(code: string, snippet: string, onOutput: (text: string) => void): Promise<void> {
     try {
-      await this.#run("grader.runtimes.inworker_scratch", "scratch", { code, snippet }, onOutput);
+      await this.#run("grader.runtimes.browser.worker.scratch", "scratch", { code, snippet }, onOutput);
     } catch (error) {
       if (!(error instanceof Died)) throw error;
       onOutput(`${explain(error.death)}\n`);

@@ -1,4 +1,4 @@
-/** One grading, through any deaths of the interpreter. The other end is grader/runtimes/inworker.py. */
+/** One grading, through any deaths of the interpreter. The other end is grader/runtimes/browser/worker/grading.py. */
 
 import type { Take } from "./driver.ts";
 import { Died, explain, type Interpreter } from "./interpreter.ts";
@@ -94,7 +94,7 @@ export class Grading {
 
   async #attempt(interpreter: Interpreter): Promise<Report> {
     const job: Job = {
-      module: "grader.runtimes.inworker",
+      module: "grader.runtimes.browser.worker.grading",
       name: "run",
       argument: { problem: this.#spec.slug, code: this.code, interruptions: this.#interruptions },
       memoryMib: this.#spec.memory_mib,

@@ -1,6 +1,6 @@
 /** What a driver and its workers say to each other. */
 
-/** A runtime's files, as grader/runtimes/bundle.py lists them. All but `frame` are gzipped. */
+/** A runtime's files, as grader/runtimes/browser/bundle.py lists them. All but `frame` are gzipped. */
 export interface Manifest {
   frame: string;
   script: string;

@@ -73,7 +73,12 @@ export class Supply {
 
 async function collect(interpreter: Interpreter, payload: string | null): Promise<Interpreter> {
   if (payload !== null && payload !== interpreter.payload) {
-    const job: Job = { module: "grader.runtimes.inworker", name: "load", argument: payload, memoryMib: null };
+    const job: Job = {
+      module: "grader.runtimes.browser.worker.grading",
+      name: "load",
+      argument: payload,
+      memoryMib: null,
+    };
     try {
       await interpreter.run(job);
     } catch (error) {

@@ -1,5 +1,5 @@
 /**
- * Grades with the browser's runtime under Node, for grader/runtimes/pyodide.py.
+ * Grades with the browser's runtime under Node, for grader/runtimes/browser/node_pool.py.
  * Usage: node node.mjs MANIFEST. Each line of input is {payload, code}; each line of output a Report.
  */
 

@@ -14,7 +14,7 @@ import { type Emscripten, heapEnd, runPython } from "./emscripten.ts";
 import { untar } from "./tar.ts";
 
 const ORIGIN = "https://runtime.invalid/";
-export const MAIN = "grader.runtimes.inworker_main";
+export const MAIN = "grader.runtimes.browser.worker.main";
 const LAYOUT_BYTES = 8;
 
 export interface Booted {

@@ -1,0 +1,1 @@
+"""The trusted side: makes the tests' calls, and believes nothing in the replies."""

@@ -1,0 +1,104 @@
+"""Values as text: as source to paste, and side by side with their differences marked."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from grader.judge.client.proxy import Remote
+from grader.judge.report import Shown
+
+_PASTEABLE = 200
+"""The most elements of an argument that are written out."""
+_WINDOW = 8
+_MAX_TEXT = 600
+
+
+def source(value: Any, names: dict[int, str], room: int = _PASTEABLE) -> str:
+    """An expression for the value. `names` are the variables that hold objects, by handle."""
+    if type(value) is Remote:
+        return names.get(value._handle.number, repr(value))
+    if isinstance(value, np.random.Generator):
+        seeds: Any = value.bit_generator.seed_seq
+        return f"np.random.default_rng({seeds.entropy})"
+    if isinstance(value, np.ndarray):
+        inferred = value.size and value.dtype in (np.float64, np.int64, np.intp, np.bool_)
+        items = source(value.tolist() if value.size <= room else _corner(value), names, room)
+        return f"np.array({items}{'' if inferred else f', dtype=np.{value.dtype.type.__name__}'})"
+    if isinstance(value, np.generic):
+        return source(value.item(), names)
+    if isinstance(value, list | tuple):
+        shown = value if len(value) <= room else [*value[: min(room, 4)], ...]
+        items = ", ".join(source(item, names, max(room // len(shown), 1) + _WINDOW) for item in shown)
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' if len(value) == 1 else ''})"
+    if value is ...:
+        return "..."
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float('{value}')"
+    return _clipped(value)
+
+
+def _corner(array: np.ndarray) -> Any:
+    if array.ndim == 0:
+        return array.item()
+    return [*map(_corner, array[:4]), *[...] * (len(array) > 4)]
+
+
+def show(value: Any, differs: np.ndarray | None = None) -> Shown:
+    """A long array is cut to the elements around its first difference."""
+    array = _as_numbers(value)
+    if array is None:
+        kind = value._handle.type_name if type(value) is Remote else type(value).__name__
+        return Shown("None" if value is None else kind, source(_lists(value), {}, _WINDOW)[:_MAX_TEXT])
+    shown = Shown(str(array.shape), "")
+    if array.size == 0 or array.ndim > 4:
+        shown.text = "[]" if array.size == 0 else "[…]"
+        return shown
+    focus = np.argwhere(differs)[0] if differs is not None and array.ndim else [0] * array.ndim
+    _write(shown, array, differs, list(focus), indent=1)
+    return shown
+
+
+def _write(shown: Shown, array: Any, differs: Any, focus: list[int], indent: int) -> None:
+    if not focus:
+        start = len(shown.text)
+        shown.text += _number(array.item())
+        if differs:
+            shown.marks.append([start, len(shown.text)])
+        return
+    width = _WINDOW if len(focus) < 3 else 2
+    first = max(0, min(focus[0] - width // 4, len(array) - width))
+    rows = len(focus) > 1 and array.shape[-1] > 1
+    separator = ",\n" + " " * indent if rows else ", "
+    shown.text += "[" + ("…" + separator if first else "")
+    for index in range(first, min(first + width, len(array))):
+        shown.text += separator if index > first else ""
+        _write(shown, array[index], None if differs is None else differs[index], focus[1:], indent + 1)
+    shown.text += (separator + "…" if first + width < len(array) else "") + "]"
+
+
+def _number(value: Any) -> str:
+    # Eight digits are enough to show any difference that a tolerance of 1e-6 refuses.
+    return repr(float(f"{value:.8g}")) if isinstance(value, float) else repr(value)
+
+
+def _as_numbers(value: Any) -> np.ndarray | None:
+    if not isinstance(value, np.ndarray | np.generic | list | int | float):
+        return None
+    try:
+        array = np.asarray(value)
+    except (ValueError, AssertionError):
+        return None
+    return array if array.dtype.kind in "biufc" else None
+
+
+def _lists(value: Any) -> Any:
+    """Arrays inside a tuple, as plain lists, which read more easily."""
+    if isinstance(value, tuple):
+        return tuple(_corner(item) if isinstance(item, np.ndarray) else item for item in value[: _WINDOW + 1])
+    return value
+
+
+def _clipped(value: Any) -> str:
+    text = repr(value[:_MAX_TEXT] if isinstance(value, str | bytes) else value)
+    return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "…"

@@ -1,0 +1,1 @@
+"""The untrusted side: runs beside the submission, and holds nothing of the tests."""

@@ -1,0 +1,56 @@
+"""The submission's side of a script: the scope that it runs in, and what its writer needs to know.
+
+The scratch pane and the judge's check of a script both start from `console_scope`.
+"""
+
+import dis
+import inspect
+from collections import deque
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.judge.submission.environment import new_module
+
+_CONTAINERS = (list, dict, set, deque)
+
+
+class Outline(NamedTuple):
+    names: set[str]
+    """The module's global names, less `np` if that is NumPy."""
+    parameters: dict[str, tuple[str, ...]]
+    """The positional parameters of each function, class and `Class.method`."""
+    keeps_state: bool
+    """Whether the module starts with an empty container, or has a function that assigns to a global."""
+
+
+def console_scope(code: CodeType) -> dict[str, Any]:
+    """Run the submission in a new module, with the tests' seeds, and give the names that a script sees."""
+    module = new_module(any_import=True)
+    exec(code, vars(module))
+    # A copy, so that a file which forgot to import NumPy still fails here as it does in the tests.
+    return {"np": np, **vars(module)}
+
+
+def outline_of(module: ModuleType) -> Outline:
+    names = {name: value for name, value in vars(module).items() if not name.startswith("__")}
+    functions = list(_own_functions(names, module.__name__))
+    return Outline(
+        {name for name, value in names.items() if name != "np" or value is not np},
+        {name: code.co_varnames[bound : code.co_argcount] for name, code, bound in functions},
+        any(isinstance(value, _CONTAINERS) and not value for value in names.values())
+        or any(dis.opmap["STORE_GLOBAL"] in code.co_code[::2] for _, code, _ in functions),
+    )
+
+
+def _own_functions(names: dict[str, Any], module: str) -> Iterator[tuple[str, CodeType, bool]]:
+    """Each one's name and code, and whether its first parameter is `self`."""
+    for name, value in names.items():
+        if type(value) is FunctionType and value.__module__ == module:
+            yield name, value.__code__, False
+        elif inspect.isclass(value) and value.__module__ == module:
+            for method, function in vars(value).items():
+                if type(function) is FunctionType:
+                    yield name if method == "__init__" else f"{name}.{method}", function.__code__, True

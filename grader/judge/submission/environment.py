@@ -1,0 +1,82 @@
+"""The module in which a submission runs, and the environment that it sees."""
+
+import builtins
+import io
+import os
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from grader.judge.submission.explain import Refused
+from grader.judge.wire.output import Capture
+
+MODULE_NAME = "solution"
+
+_IMPORTABLE = {*sys.stdlib_module_names, "numpy", MODULE_NAME}
+_SEEDS = random.Random()
+"""Where `default_rng()` gets a seed when a submission gives it none."""
+_NUMPY_SEEDING = vars(np.random.bit_generator)
+
+
+def new_module(*, any_import: bool = False) -> ModuleType:
+    """An empty module, after which every source of chance starts from the same state."""
+    module = ModuleType(MODULE_NAME)
+    own = {"__import__": __import__ if any_import else _import, "exit": sys.exit, "quit": sys.exit}
+    vars(module).update(__builtins__={**vars(builtins), **own}, __file__=f"{MODULE_NAME}.py")
+    sys.modules[MODULE_NAME] = module  # Dataclasses look their module up.
+    random.seed(0)
+    np.random.seed(0)
+    _SEEDS.seed(0)
+    return module
+
+
+@contextmanager
+def fixed_entropy() -> Iterator[None]:
+    """While entered, an unseeded `default_rng()` gets the seeds that it gets in the tests."""
+    outer, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING["randbits"], _SEEDS.getrandbits
+    try:
+        yield
+    finally:
+        _NUMPY_SEEDING["randbits"] = outer
+
+
+def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    if level or name.partition(".")[0] not in _IMPORTABLE:
+        raise ModuleNotFoundError(
+            f"`{'.' * level}{name}` is not available. You may import NumPy and the standard library.",
+            name=name,
+        )
+    return __import__(name, globals, locals, fromlist)
+
+
+class _NoInput(io.TextIOBase):
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise Refused("There is no input() to read: your function's arguments come from the tests.")
+
+    readline = read
+
+
+def _no_exit(status: int = 0) -> NoReturn:
+    raise Refused("Your code tried to end the program, with os._exit(). Return a value instead.")
+
+
+class Environment:
+    """While entered, prints are captured, there is no input or entropy, and `os._exit` ends only the call."""
+
+    def __init__(self, capture: Capture) -> None:
+        self._own: tuple[Any, ...] = (_NoInput(), capture, capture, _no_exit)
+
+    def __enter__(self) -> None:
+        self._outer = sys.stdin, sys.stdout, sys.stderr, os._exit
+        sys.stdin, sys.stdout, sys.stderr, os._exit = self._own
+        self._randbits, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING["randbits"], _SEEDS.getrandbits
+
+    def __exit__(self, *_error: object) -> None:
+        self._own = sys.stdin, sys.stdout, sys.stderr, os._exit
+        sys.stdin, sys.stdout, sys.stderr, os._exit = self._outer
+        _NUMPY_SEEDING["randbits"] = self._randbits

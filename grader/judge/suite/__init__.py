@@ -1,0 +1,1 @@
+"""Collects and runs a problem's tests, with pytest, unittest and Hypothesis."""

@@ -1,0 +1,77 @@
+"""Runs one case of a test on a submission."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hypothesis.errors import StopTest, UnsatisfiedAssumption
+
+from grader.judge.client.channel import GraderFault
+from grader.judge.client.connection import Connection
+from grader.judge.client.time_budget import TimeBudget
+from grader.judge.feedback.failure import Failure
+from grader.judge.suite.hypothesis_adapter import Example, Property
+from grader.judge.wire.output import Transcript
+
+__tracebackhide__ = True
+
+_SHRINK_SECONDS = 0.25
+_UNSHRINKABLE = ("timeout", "memory", "crashed", "struck", "missing", "signature", "slow")
+_NOT_THE_STUDENTS = (GraderFault, KeyboardInterrupt)
+
+
+class CaseRun:
+    """`first` is the failure as it was met, in example number `example`; `smallest` is the one to show."""
+
+    def __init__(self, test: Callable[..., Any], found: Property | None, connection: Connection) -> None:
+        self.first: Failure | None = None
+        self.smallest: Failure | None = None
+        self.example = 0
+        self._test = test
+        self._property = found
+        self._connection = connection
+
+    def run(self) -> None:
+        try:
+            if self._property:
+                self._property.run(self._check)
+            else:
+                self._test()
+        except _NOT_THE_STUDENTS:
+            raise
+        except BaseException as error:
+            self.first = self.smallest = Failure.of(error, self._connection)
+
+    def shrink(self) -> None:
+        """Shrinking has its own time, and what is printed meanwhile is dropped."""
+        connection, first = self._connection, self.first
+        if not self._property or not first or first.kind in _UNSHRINKABLE:
+            return
+        latest = first
+
+        def fails(example: Example) -> bool | None:
+            nonlocal latest
+            try:
+                self._check(example)
+            except (*_NOT_THE_STUDENTS, StopTest, UnsatisfiedAssumption):
+                raise
+            except BaseException as error:
+                latest = Failure.of(error, connection)
+                if latest.kind in _UNSHRINKABLE:
+                    return None
+                return (latest.kind, latest.key) == (first.kind, first.key)
+            return False
+
+        def keep() -> None:
+            self.smallest = latest
+
+        kept = connection.budget, connection.output, self.example
+        connection.budget, connection.output = TimeBudget(_SHRINK_SECONDS), Transcript()
+        try:
+            self._property.shrink(fails, keep)
+        finally:
+            connection.budget, connection.output, self.example = kept
+
+    def _check(self, example: Example) -> None:
+        self._connection.new_record()
+        self.example += 1
+        self._test(**example)

@@ -1,0 +1,1 @@
+"""What crosses the boundary between the tests and a submission. Both sides run this code."""

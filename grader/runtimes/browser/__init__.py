@@ -1,0 +1,1 @@
+"""Grades in Pyodide: in the browser, or under Node."""

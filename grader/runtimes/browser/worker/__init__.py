@@ -1,0 +1,1 @@
+"""The modules that run inside a Pyodide worker."""

@@ -1,0 +1,1 @@
+"""Grades in CPython, with each submission in a sandboxed process."""

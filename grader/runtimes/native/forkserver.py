@@ -1,0 +1,148 @@
+"""The fork server: a clean interpreter that forks one confined process for each submission.
+
+It has imported NumPy, and never holds a test, a submission or the server's environment. Its orders are
+fixed-size messages on one socket, some with a socket attached.
+"""
+
+import gc
+import importlib
+import os
+import signal
+import socket
+import struct
+import time
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+from typing import NoReturn
+
+from grader.judge.submission.executor import Executor, warm_up
+from grader.judge.wire.output import Capture
+from grader.runtimes.native.forkserver_protocol import (
+    END,
+    FRAME,
+    NUMBER,
+    ORDER,
+    READY,
+    SPAWN,
+    STILL_RUNNING,
+    TIME_IS_UP,
+)
+from grader.runtimes.native.sandbox import Mode, Sandbox, Unavailable
+
+# Extensions that link the system's libraries, which a confined process cannot open, and modules that
+# most submissions would otherwise pay to import.
+_PRELOADED = """
+    _bz2 _ctypes _hashlib _lzma _sqlite3 _ssl _uuid binascii pyexpat zlib
+    numpy.ma numpy.random numpy.testing numpy.typing bisect copy dataclasses heapq statistics
+"""
+_exit = os._exit
+
+
+def main(control_fd: int, mode: Mode, library: list[str]) -> None:
+    control = socket.socket(fileno=control_fd)
+    for name in _PRELOADED.split():
+        with suppress(ImportError):
+            importlib.import_module(name)
+    try:
+        sandbox = Sandbox(mode, [Path(folder) for folder in library])
+        _try_sandbox(sandbox)
+    except Unavailable as error:
+        control.sendall(str(error).encode())
+        return
+    warm_up()
+    os.environ.clear()
+    gc.freeze()
+    gc.set_threshold(10_000)
+    control.sendall(READY)
+
+    children: list[int] = []
+    while (message := socket.recv_fds(control, ORDER.size, 1))[0]:
+        (order, number), fds = ORDER.unpack(message[0]), message[1]
+        if order == SPAWN:
+            if (pid := os.fork()) == 0:
+                _serve(fds[0], sandbox, memory_mib=number)
+            children.append(pid)
+        elif order == END and number in children:
+            # A child is reaped only later, so its id cannot pass to another process while a judge holds it.
+            if fds and (status := _exit_status(number)) is not None:
+                children.remove(number)
+                _tell(fds[0], status)
+            else:
+                os.kill(number, signal.SIGKILL)
+                if fds:
+                    _tell(fds[0], STILL_RUNNING)
+        else:
+            _end_all(children)
+        for fd in fds:
+            os.close(fd)
+    _end_all(children)
+
+
+def _try_sandbox(sandbox: Sandbox) -> None:
+    if (pid := os.fork()) == 0:
+        try:
+            sandbox.apply(memory_mib=64, keep_fd=3)
+            _exit(0)
+        finally:
+            _exit(1)
+    if os.waitpid(pid, 0)[1] != 0:
+        raise Unavailable("the kernel refused to confine a process with Landlock and seccomp")
+
+
+def _exit_status(pid: int) -> int | None:
+    """How a child that has closed its socket ended, if it does so soon."""
+    for _ in range(500):
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            return os.waitstatus_to_exitcode(status)
+        time.sleep(0.001)
+    return None
+
+
+def _tell(fd: int, status: int) -> None:
+    with suppress(BrokenPipeError):
+        os.write(fd, NUMBER.pack(status))
+
+
+def _end_all(children: list[int]) -> None:
+    for pid in children:
+        os.kill(pid, signal.SIGKILL)
+    while children:
+        os.waitpid(children.pop(), 0)
+
+
+def _serve(fd: int, sandbox: Sandbox, memory_mib: int) -> NoReturn:
+    """The life of a submission's process."""
+    try:
+        sandbox.apply(memory_mib, keep_fd=fd)
+        executor = Executor(Capture())
+        with open(fd, "rb", closefd=False) as requests, open(fd, "wb", closefd=False) as replies:
+
+            def send(message: bytes, *, is_callback: bool = False) -> None:
+                replies.write(FRAME.pack(len(message), is_callback) + message)
+                replies.flush()
+
+            def next_answer() -> bytes:
+                """Serve requests until the answer to a callback comes."""
+                while True:
+                    length, is_answer = FRAME.unpack(requests.read(FRAME.size))
+                    if is_answer:
+                        return requests.read(length)
+                    send(executor.answer(requests.read(length), call_back))
+
+            def call_back(callback: bytes) -> bytes:
+                send(callback, is_callback=True)
+                return next_answer()
+
+            def time_is_up(_signal: int, frame: FrameType | None) -> None:
+                send(executor.last_words(frame))
+                _exit(0)
+
+            signal.signal(TIME_IS_UP, time_is_up)
+            send(NUMBER.pack(os.getpid()))
+            next_answer()
+    except struct.error:
+        _exit(0)  # The judge has gone.
+    finally:
+        _exit(1)

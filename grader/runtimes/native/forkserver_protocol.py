@@ -1,0 +1,21 @@
+"""What a judge and the fork server say to each other."""
+
+import signal
+import struct
+
+ORDER = struct.Struct("<ii")
+"""One of the three below, and its number."""
+SPAWN = 1
+"""Fork a child with this many MiB, to serve the attached socket. Its first message is its process id."""
+END = 2
+"""Kill the child with this id. If a socket is attached, say there how the child had ended."""
+RESET = 3
+"""Kill every child."""
+
+READY = b"\0"
+"""The fork server's first message, unless it is the reason why it cannot confine a process."""
+FRAME = struct.Struct("<I?")
+"""Opens each message between a judge and a child: its length, and whether it is a callback or its answer."""
+NUMBER = struct.Struct("<i")
+STILL_RUNNING = 1 << 16
+TIME_IS_UP = signal.SIGUSR1

@@ -1,0 +1,161 @@
+"""The process behind one place in the pool. It holds collected tests, and forks a judge for each submission.
+
+The next judge is forked ahead of time and waits on the jobs socket; this process only listens for problems
+to load. If a judge fails in any way, this process ends, and the pool starts another.
+"""
+
+import gc
+import json
+import os
+import signal
+import sys
+import traceback
+from contextlib import closing
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection, wait
+from typing import Any, NoReturn
+
+from grader.judge import warmup
+from grader.judge.client.channel import Channel
+from grader.judge.feedback.diagnosis import KnownMistake
+from grader.judge.grading import Grading, Options
+from grader.judge.report import plain
+from grader.judge.suite.pytest_adapter import Suite, SuiteError
+from grader.runtimes.native.channel import ChildChannel
+from grader.runtimes.native.forkserver_client import ForkServer
+
+_USUAL_MEMORY_MIB = 512
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
+
+@dataclass
+class _Loaded:
+    suite: Suite
+    mistakes: list[KnownMistake] = field(default_factory=list)
+
+
+class _Borrowed:
+    """A channel that outlasts the grading that uses it."""
+
+    def __init__(self, channel: ChildChannel) -> None:
+        self.exchange, self.shortest_timing = channel.exchange, channel.shortest_timing
+
+    def close(self) -> None:
+        """Loading the next code gives it a new module."""
+
+
+class Host:
+    def __init__(
+        self, control: Connection, jobs: Connection, fork_server: ForkServer, core: int | None
+    ) -> None:
+        self._control = control
+        self._jobs = jobs
+        self._fork_server = fork_server
+        self._core = core
+        self._problems: dict[str, _Loaded] = {}
+        self._warmup = warmup.suite()
+        self._warmup.restore(self._warmup.record())
+
+    def run(self) -> None:
+        # What is imported and cached here, every judge inherits.
+        with closing(ChildChannel(self._fork_server, _USUAL_MEMORY_MIB)) as child:
+            for code in (warmup.WRONG, warmup.RIGHT, warmup.RIGHT):
+                self._warm_up(child, code)
+        while True:
+            gc.freeze()
+            # The judge holds this pipe's other end until it exits.
+            ended, alive = os.pipe()
+            if (judge := os.fork()) == 0:
+                self._judge()
+            os.close(alive)
+            asked = self._control in wait([self._control, ended])
+            os.close(ended)
+            if asked:
+                os.kill(judge, signal.SIGKILL)
+            if os.waitpid(judge, 0)[1] != 0 and not asked:
+                return
+            if asked:
+                self._control.send_bytes(
+                    json.dumps(self._load(json.loads(self._control.recv_bytes()))).encode()
+                )
+
+    def _load(self, request: dict[str, Any]) -> dict[str, Any]:
+        slug = request["slug"]
+        if "mistakes" in request:
+            self._problems[slug].mistakes = request["mistakes"]
+            return {}
+        try:
+            suite = Suite(request["spec"])
+            examples = request["examples"] if request["examples"] is not None else suite.record()
+        except SuiteError as error:
+            return {"broken": str(error), "file": error.file}
+        suite.restore(examples)
+        self._problems[slug] = _Loaded(suite)
+        return {"tests": plain([test.info for test in suite.tests]), "examples": examples}
+
+    def _warm_up(self, child: ChildChannel, code: str) -> None:
+        report = Grading(self._warmup, code, lambda: _Borrowed(child), "native", Options()).run([])
+        json.dumps(report.to_dict())
+
+    def _spares(self) -> list[ChildChannel]:
+        """Children for the hidden and the secret tests, as far as there is time before the next job.
+
+        A forked process must copy each page that it first writes to. A warm-up gets that over with.
+        """
+        spares: list[ChildChannel] = []
+        while not spares or (len(spares) < 2 and not self._jobs.poll()):
+            spares.append(ChildChannel(self._fork_server, _USUAL_MEMORY_MIB))
+            spares[-1].wait_until_ready()
+            if not self._jobs.poll():
+                self._warm_up(spares[-1], warmup.RIGHT)
+        return spares
+
+    def _judge(self) -> NoReturn:
+        try:
+            self._control.close()
+            self._fork_server.reset()
+            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+            spares = self._spares()
+            job = json.loads(self._jobs.recv_bytes())
+            problem = self._problems[job["slug"]]
+            memory_mib = problem.suite.spec["memory_mib"]
+            if memory_mib != _USUAL_MEMORY_MIB:
+                spares = [ChildChannel(self._fork_server, memory_mib)]
+            has_secrets = problem.suite.tests[-1].info.secret and job["options"].get("secret", True)
+            if has_secrets and len(spares) < 2:
+                spares.append(ChildChannel(self._fork_server, memory_mib))  # Starts while hidden tests run.
+
+            def open_channel() -> Channel:
+                child = spares.pop(0) if spares else ChildChannel(self._fork_server, memory_mib)
+                if self._core is not None:
+                    child.share_core(self._core)
+                return child
+
+            grading = Grading(problem.suite, job["code"], open_channel, "native", Options(**job["options"]))
+            report = grading.run(problem.mistakes).to_dict()
+            answer = {"report": report, "behaviour": grading.behaviour, "seconds": grading.seconds}
+            self._jobs.send_bytes(json.dumps(answer).encode())
+            os._exit(0)
+        except (EOFError, BrokenPipeError):
+            pass  # The pool has gone.
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+
+
+def main() -> None:
+    control, jobs = (Connection(int(fd)) for fd in sys.argv[1:3])
+    fork_server = ForkServer(sys.argv[3])
+    host = Host(control, jobs, fork_server, json.loads(sys.argv[4]))
+    refusal = fork_server.wait_until_ready()
+    try:
+        control.send_bytes(json.dumps({"refusal": refusal}).encode())
+        if refusal is None:
+            host.run()
+    except (EOFError, ConnectionError):
+        pass  # The pool has gone.
+
+
+if __name__ == "__main__":
+    main()
