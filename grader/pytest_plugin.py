@@ -8,8 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from unittest import TestCase
 
 import pytest
+
+_CONNECTION = pytest.StashKey[Any]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -43,6 +46,12 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 
 
 def pytest_itemcollected(item: pytest.Item) -> None:
+    if (
+        isinstance(item, pytest.Function)
+        and isinstance(item.instance, TestCase)
+        and _reference_path(item.path)
+    ):
+        item.fixturenames.insert(0, "solution")
     function: Any = getattr(item, "obj", None)
     if hasattr(function, "_hypothesis_internal_use_settings") and _reference_path(item.path):
         from hypothesis import HealthCheck, settings
@@ -68,17 +77,34 @@ def _read(request: pytest.FixtureRequest, chosen: Path | None) -> tuple[str, str
         pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
 
 
+def _may_change_arguments(test_file: Path) -> bool:
+    from grader.course.files import CourseError
+    from grader.course.problem import read_settings
+
+    try:
+        return read_settings(test_file.parent).submission.may_change_arguments
+    except CourseError as error:
+        pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+
+
 @pytest.fixture
 def solution(request: pytest.FixtureRequest) -> Iterator[Any]:
     """The code under test: the reference, or the file given with --solution."""
     from grader.judge.client.channel import LocalChannel
     from grader.judge.client.connection import Connection
+    from grader.judge.client.state import RunState
     from grader.judge.client.time_budget import TimeBudget
+    from grader.judge.client.trust import Trust
     from grader.judge.submission.executor import Executor
 
     code, filename = _read(request, request.config.getoption("solution"))
-    connection = Connection(code, lambda: LocalChannel(Executor(None, filename)), TimeBudget(), memory_mib=0)
-    yield connection.solution
+    state = RunState(TimeBudget(), Trust(None), may_change_arguments=_may_change_arguments(request.path))
+    connection = Connection(code, lambda: LocalChannel(Executor(None, filename)), state)
+    request.node.stash[_CONNECTION] = connection
+    module = connection.start_case()
+    if isinstance(request.instance, TestCase):
+        vars(request.instance)["solution"] = module
+    yield module
     connection.close()
 
 
@@ -93,20 +119,20 @@ def reference(request: pytest.FixtureRequest) -> ModuleType:
 @pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     __tracebackhide__ = True
-    if "solution" not in pyfuncitem.funcargs or _reference_path(pyfuncitem.path) is None:
+    if _CONNECTION not in pyfuncitem.stash or _reference_path(pyfuncitem.path) is None:
         return None
     from grader.judge.feedback import render
     from grader.judge.suite import collection
     from grader.judge.suite.run_case import CaseRun
 
-    remote: Any = pyfuncitem.funcargs["solution"]
+    connection = pyfuncitem.stash[_CONNECTION]
     if found := collection.property_of(pyfuncitem):
         found.restore(found.record())
-    case_run = CaseRun(collection.bound_test(pyfuncitem, found), found, remote._connection)
+    case_run = CaseRun(collection.bound_test(pyfuncitem, found), found, connection.state)
     case_run.run()
     case_run.shrink()
     if case_run.smallest is None:
         return True
     error = case_run.smallest.error
-    error.args = (render.message_of(render.detail_of(case_run.smallest, remote._connection.code)),)
+    error.args = (render.message_of(render.detail_of(case_run.smallest, connection.code)),)
     raise error

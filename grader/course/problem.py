@@ -23,6 +23,10 @@ class Limits(Table):
     memory_mib: int = Field(default=512, ge=32, le=8192)
 
 
+class SubmissionRules(Table):
+    may_change_arguments: bool = False
+
+
 class ProblemSettings(Table):
     """problem.toml. The file and each of its keys are optional."""
 
@@ -32,6 +36,7 @@ class ProblemSettings(Table):
     order: float = 1000
     hints: list[str] = Field(default_factory=list)
     limits: Limits = Limits()
+    submission: SubmissionRules = SubmissionRules()
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,7 @@ class Problem:
     order: float
     hints: list[str]
     limits: Limits
+    submission: SubmissionRules
     statement: str
     """Markdown, less the opening `# Title` line."""
     starter: str
@@ -67,10 +73,16 @@ class Problem:
 
     @cached_property
     def version(self) -> str:
-        """Hashes what decides a mark: the tests, the reference and the limits."""
+        """Hashes what decides a mark: the tests, the reference, the limits, and any rules that are set."""
         limits = [float(self.limits.cpu_seconds), self.limits.memory_mib]
-        content = json.dumps([self.tests, self.reference, limits], sort_keys=True)
+        rules = self.submission.model_dump(exclude_defaults=True)
+        content = json.dumps([self.tests, self.reference, limits, *[rules] * bool(rules)], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def read_settings(folder: Path) -> ProblemSettings:
+    path = folder / "problem.toml"
+    return read_table(path, ProblemSettings) if path.exists() else ProblemSettings()
 
 
 def load_problem(root: Path, slug: str) -> Problem:
@@ -82,12 +94,10 @@ def load_problem(root: Path, slug: str) -> Problem:
     tests = {name: read_text(folder / name) for name in TEST_FILES if (folder / name).exists()}
     if not tests:
         findings.append(f"{folder / TEST_FILES[0]}: this file is missing; a problem needs a test file")
-    settings = ProblemSettings()
-    if (folder / "problem.toml").exists():
-        try:
-            settings = read_table(folder / "problem.toml", ProblemSettings)
-        except CourseError as error:
-            findings += error.findings
+    try:
+        settings = read_settings(folder)
+    except CourseError as error:
+        findings += error.findings
     if findings:
         raise CourseError(*findings)
 
@@ -104,6 +114,7 @@ def load_problem(root: Path, slug: str) -> Problem:
         order=settings.order,
         hints=settings.hints,
         limits=settings.limits,
+        submission=settings.submission,
         statement=statement[heading.end() :] if heading else statement,
         starter=starter,
         tests=tests,

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from grader.judge.client.channel import Channel, GraderFault
+from grader.judge.client.channel import Channel
 from grader.judge.client.connection import Connection
-from grader.judge.client.errors import Ended, StudentError
+from grader.judge.client.errors import Ended
+from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
+from grader.judge.client.trust import Trust
 from grader.judge.feedback import render
 from grader.judge.feedback.diagnosis import Behaviour, KnownMistake, diagnose
 from grader.judge.feedback.failure import Failure
@@ -14,8 +16,11 @@ from grader.judge.feedback.fingerprint import fingerprint
 from grader.judge.feedback.relations import relation, shared_relation
 from grader.judge.report import Report, Runtime, Status, TestInfo, TestResult, Verdict
 from grader.judge.repro.search import find_scripts
+from grader.judge.spec import Fault, Profile
+from grader.judge.suite import faults
 from grader.judge.suite.pytest_adapter import Suite, Test
-from grader.judge.suite.run_case import CaseRun
+from grader.judge.suite.run_test import run_test
+from grader.judge.wire.error_info import Kind
 
 
 @dataclass(frozen=True)
@@ -27,15 +32,29 @@ class Options:
     fail_fast: bool = False
 
 
+class _AuthorsFault(Exception):
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
 class Grading:
+    """`profile` is from `reference_run.py`. With none, the submission is believed as the reference is."""
+
     def __init__(
-        self, suite: Suite, code: str, open_channel: Callable[[], Channel], runtime: Runtime, options: Options
+        self,
+        suite: Suite,
+        profile: Profile | None,
+        code: str,
+        open_channel: Callable[[], Channel],
+        runtime: Runtime,
+        options: Options,
     ) -> None:
         self.behaviour = Behaviour(failures={}, working=[])
         self.seconds: dict[str, float] = {}
         """The time charged to each test that ran."""
         self.running: TestInfo | None = None
         self._suite = suite
+        self._profile = profile
         self._code = code.removeprefix("\ufeff")
         self._open_channel = open_channel
         self._runtime = runtime
@@ -48,16 +67,32 @@ class Grading:
     def run(
         self, mistakes: list[KnownMistake], on_result: Callable[[TestResult], None] = lambda result: None
     ) -> Report:
+        known = self._profile["faults"] if self._profile else {}
+        try:
+            for test in self._tests:
+                if test.info.id in known:
+                    raise _AuthorsFault(known[test.info.id])
+            return self._grade(mistakes, on_result)
+        except _AuthorsFault as error:
+            spec = self._suite.spec
+            return Report.grader_error(
+                spec["slug"], spec["version"], self._runtime, faults.message_of(error.fault)
+            )
+
+    def _grade(self, mistakes: list[KnownMistake], on_result: Callable[[TestResult], None]) -> Report:
         # Secret tests get a process of their own, whose output nobody reads.
+        trust = Trust(self._profile)
         hidden, secret = (
-            Connection(self._code, self._open_channel, self._budget, self._suite.spec["memory_mib"])
+            Connection(
+                self._code, self._open_channel, RunState.for_spec(self._suite.spec, self._budget, trust)
+            )
             for _ in range(2)
         )
         try:
             try:
                 hidden.open()
-            except (Ended, StudentError) as error:
-                return self._invalid(Failure.of(error, hidden), hidden.output.text())
+            except Ended as error:
+                return self._invalid(Failure.of(error, hidden.state), hidden.state.output.text())
             self._run_tests([test for test in self._tests if not test.info.secret], hidden, on_result)
             if self._failures and self._options.shrink:
                 self._add_scripts(hidden)
@@ -67,7 +102,7 @@ class Grading:
             hidden.close()
             secret.close()
         passed = bool(self._results) and all(result.status == "passed" for result in self._results)
-        report = self._report("passed" if passed else "failed", hidden.output.text())
+        report = self._report("passed" if passed else "failed", hidden.state.output.text())
         if self._failures and self._options.diagnose:
             self._advise(report, mistakes)
         return report
@@ -90,31 +125,22 @@ class Grading:
         info = self.running = test.info
         if self._options.fail_fast and self._results and self._results[-1].status != "passed":
             return _result(info, "skipped")
-        self._budget.start_test()
-        failure, used = None, set()
-        for number, case in enumerate(test.cases):
-            connection.forget()
-            try:
-                with self._suite.prepared(case, connection.solution) as function:
-                    case_run = CaseRun(function, case.property, connection)
-                    case_run.run()
-                    used |= {call.name for call in connection.calls}
-                    if case_run.first and self._options.shrink and not info.secret:
-                        case_run.shrink()
-                first, failure, example = case_run.first, case_run.smallest, case_run.example
-            except (GraderFault, KeyboardInterrupt):
-                raise
-            except BaseException as error:  # An author's fixture may call the submission too.
-                first = failure = Failure.of(error, connection)
-                example = 0
-            if first:
-                if not info.secret:
-                    self.behaviour["failures"][info.id] = fingerprint(first, number, example)
-                break
+        shrink = self._options.shrink and not info.secret
+        run = run_test(self._suite, test, connection.start_case, connection.state, shrink=shrink)
+        failure = run.smallest
+        # What the reference got past is not beyond the boundary, so the submission has brought it about.
+        if (
+            self._profile
+            and info.id in self._profile["failed"]
+            and (fault := faults.unsupported(test, failure))
+        ):
+            raise _AuthorsFault(fault)
+        if run.first and not info.secret:
+            self.behaviour["failures"][info.id] = fingerprint(run.first, run.case, run.example)
         self.seconds[info.id] = self._budget.test_used
         if failure is None:
             if not info.secret:
-                self.behaviour["working"] = sorted(used.union(self.behaviour["working"]))
+                self.behaviour["working"] = sorted(run.used.union(self.behaviour["working"]))
             return _result(info, "passed")
         result = _result(info, failure.status)
         if not info.secret:
@@ -130,7 +156,7 @@ class Grading:
         compared = {
             test: failure.comparison
             for test, failure in self._failures.items()
-            if failure.comparison and failure.kind == "value"
+            if failure.comparison and failure.kind is Kind.VALUE
         }
         shared = {
             unit: shared_relation([compared[test] for test in compared if self._failures[test].unit == unit])

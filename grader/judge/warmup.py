@@ -1,6 +1,6 @@
 """A small problem that a runtime grades while it is idle, so that no real submission pays for a first use."""
 
-from grader.judge.suite.collection import HIDDEN
+from grader.judge.spec import HIDDEN, Profile
 from grader.judge.suite.pytest_adapter import Suite
 
 _TESTS = """
@@ -40,6 +40,9 @@ class Die:
         return rng.integers(self.sides, size=count), self.sides
 """
 WRONG = RIGHT.replace("/ np.sum(scaled)", "* 3")
+PROFILE = Profile(
+    classes=["module", "function", "Die"], data_only=["shares"], habits=[], failed=[], faults={}
+)
 
 
 def suite() -> Suite:

@@ -12,6 +12,7 @@ from grader.course import Mistake, Problem
 from grader.judge.report import Report, Runtime
 
 WHERE: dict[Runtime, str] = {"native": "", "pyodide": " in Pyodide"}
+_MAY_CHANGE = "If that is meant, set `may_change_arguments = true` under [submission] in problem.toml."
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,13 @@ class Solutions:
 
     def reference(self) -> Iterator[Finding]:
         path = self.problem.reference_folder / "solution.py"
-        return self._right("the reference", path, self.problem.reference)
+        if faults := self.judges.native.faults(self.problem):
+            for fault in faults:
+                yield Finding(
+                    self.problem.folder / fault["file"], fault["text"], fault["line"], fault["detail"]
+                )
+        else:
+            yield from self._right("the reference", path, self.problem.reference)
 
     def checks(self) -> Iterator[Check]:
         yield Check("starter", self._starter)
@@ -37,7 +44,10 @@ class Solutions:
         for report in reports:
             if report.verdict != "passed":
                 message = f"{what} does not pass{WHERE[report.runtime]}"
-                yield Finding(path, message, report.line, why_not_passed(report))
+                detail = why_not_passed(report)
+                if "changed its argument" in detail:
+                    detail += f"\n{_MAY_CHANGE}"
+                yield Finding(path, message, report.line, detail)
                 break
         yield from _disagreement(path, reports)
 

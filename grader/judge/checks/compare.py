@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.judge.client.errors import CheckFailed, Comparison
-from grader.judge.client.proxy import Remote
+from grader.judge.client.plain import Opaque, as_data
 
 __tracebackhide__ = True
 
@@ -22,25 +22,29 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
     A list stands for an array, and a tuple for several results. Where terms cancel, give the size of the
     largest as `terms`, and 1e-12 of it is allowed too. `note` is shown with a failure.
     """
-    wanted = None if isinstance(expected, tuple | dict | str) else numbers(expected)
+    expected = as_data(expected)
+    wanted = None if isinstance(expected, tuple | dict | str) else numbers(expected, "biufc")
     if wanted is not None:
-        array = _shaped(got, wanted.shape, expected, note)
+        array = _shaped(
+            got, wanted.shape, expected, note, kinds="biufc" if wanted.dtype.kind == "c" else "biuf"
+        )
         _expect_close(got, array, wanted, rel, terms, note)
     elif isinstance(expected, tuple | list):
         for index, part in enumerate(_parts(got, len(expected), expected, note)):
             try:
                 expect(part, expected[index], rel=rel, terms=terms, note=note)
             except CheckFailed as failure:
-                failure.summary = f"In part {index + 1} of the {len(expected)} returned: {failure.summary}"
+                summary = f"In part {index + 1} of the {len(expected)} returned: {failure.info.summary}"
+                failure.info = failure.info._replace(summary=summary)
                 raise
-    elif isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
+    elif type(data := as_data(got)) is dict is type(expected) and data.keys() == expected.keys():
         for key, value in expected.items():
-            expect(got[key], value, rel=rel, terms=terms, note=note)
-    elif isinstance(expected, dict) or isinstance(got, np.ndarray | Remote) or got != expected:
-        if type(got) is not type(expected):
+            expect(data[key], value, rel=rel, terms=terms, note=note)
+    elif isinstance(expected, dict) or isinstance(data, np.ndarray) or data != expected:
+        if type(data) is not type(expected):
             raise wrong_type(got, _name(expected), expected, note)
         raise CheckFailed(
-            "The result is wrong.", subject=got, comparison=Comparison(got, expected), note=note
+            "The result is wrong.", subject=got, comparison=Comparison(data, expected), note=note
         )
 
 
@@ -51,7 +55,7 @@ def expect_integer(got: Any, expected: Any, note: str | None = None) -> None:
             return
         array, wanted = np.asarray(got), np.asarray(expected)
     else:
-        wanted = np.asarray(expected)
+        wanted = np.asarray(as_data(expected))
         array = _shaped(got, wanted.shape, expected, note, integer=True)
     if (differs := np.asarray(array != wanted)).any():
         raise _wrong_values(got, array, wanted, differs, note)
@@ -74,23 +78,27 @@ _UNKNOWN = Ellipsis
 """In place of an expected value, where only a shape is known."""
 
 
-def numbers(value: Any) -> np.ndarray | None:
-    """The value as an array of real numbers, if it is one."""
-    if type(value) is Remote:
-        return None
+def numbers(value: Any, kinds: str = "biuf") -> np.ndarray | None:
+    """The value as an array of numbers, if it is one. They are real, unless `kinds` has NumPy's "c"."""
     try:
-        array = np.asarray(value)
+        array = np.asarray(as_data(value))
         if array.dtype.kind == "O" and all(type(item) in _REAL for item in array.flat):
             return array.astype(np.float64)
-    except (ValueError, OverflowError, CheckFailed):
+    except (ValueError, OverflowError):
         return None
-    return array if array.dtype.kind in "biuf" else None
+    return array if array.dtype.kind in kinds else None
 
 
 def _shaped(
-    got: Any, shape: tuple[int, ...], expected: Any, note: str | None, *, integer: bool = False
+    got: Any,
+    shape: tuple[int, ...],
+    expected: Any,
+    note: str | None,
+    *,
+    integer: bool = False,
+    kinds: str = "biuf",
 ) -> np.ndarray:
-    array = numbers(got)
+    array = numbers(got, kinds)
     if array is None:
         raise wrong_type(got, _describe_shape(shape, integer), expected, note)
     if array.shape != shape:
@@ -109,7 +117,7 @@ def _expect_close(
     got: Any, array: np.ndarray, wanted: np.ndarray, rel: float, terms: Any, note: str | None
 ) -> None:
     """Each test is written as an excess, so that NaN and infinity never pass it."""
-    target = wanted.astype(np.float64, copy=False)
+    target = wanted if wanted.dtype.kind == "c" else wanted.astype(np.float64, copy=False)
     if type(terms) in _REAL and target.size <= _FEW:
         slack = CANCELLATION * abs(terms)
         for value, right in zip(array.ravel().tolist(), target.ravel().tolist(), strict=True):
@@ -146,15 +154,17 @@ def _not_finite(array: np.ndarray) -> str:
 
 
 def _parts(got: Any, count: int, expected: Any, note: str | None) -> list[Any]:
-    is_sequence = isinstance(got, tuple | list) or (isinstance(got, np.ndarray) and got.ndim > 0)
-    if not is_sequence or len(got) != count:
+    data = got if type(got) in (tuple, list) else as_data(got)
+    is_sequence = type(data) in (tuple, list) or (isinstance(data, np.ndarray) and data.ndim > 0)
+    if not is_sequence or len(data) != count:
         noun = "list" if isinstance(expected, list) else "tuple"
         raise wrong_type(got, f"a {noun} of {count}", expected, note)
-    return list(got)
+    # A named tuple's items may be objects, which the test goes on to use.
+    return list(tuple.__iter__(got) if issubclass(type(got), tuple) else data)
 
 
 def wrong_type(got: Any, wanted: str, expected: Any, note: str | None) -> CheckFailed:
-    summary = f"Your code returned {_name(got)}, where {wanted} was expected."
+    summary = f"Your code returned {_name(as_data(got))}, where {wanted} was expected."
     if got is None:
         summary += " Is a `return` missing?"
     return CheckFailed(summary, subject=got, comparison=Comparison(got, expected), note=note)
@@ -169,8 +179,8 @@ def _describe_shape(shape: tuple[int, ...], integer: bool) -> str:
 def _name(value: Any) -> str:
     if value is None:
         return "None"
-    if type(value) is Remote:
-        return f"an object of type {value._handle.type_name}"
+    if type(value) is Opaque:
+        return f"an object of type {value.type_name}"
     if isinstance(value, np.ndarray):
         return f"a {value.dtype} array of shape {value.shape}"
     if isinstance(value, list | tuple):
@@ -182,4 +192,4 @@ def _name(value: Any) -> str:
 def _kind(item: Any) -> str:
     if isinstance(item, np.ndarray):
         return f"shape {item.shape}"
-    return item._handle.type_name if type(item) is Remote else type(item).__name__
+    return item.type_name if type(item) is Opaque else type(item).__name__

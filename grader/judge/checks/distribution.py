@@ -7,6 +7,7 @@ import numpy as np
 
 from grader.judge.checks.compare import as_array, numbers, wrong_type
 from grader.judge.client.errors import CheckFailed, Comparison
+from grader.judge.wire.error_info import Kind
 
 __tracebackhide__ = True
 
@@ -35,7 +36,7 @@ def expect_distribution(draws: Any, probs: Any, note: str | None = None) -> None
         raise CheckFailed(summary, subject=draws, note=note)
     if (outside := sample[(sample < 0) | (sample >= len(expected))]).size:
         summary = f"Your code drew {outside[0]}, which is outside 0 to {len(expected) - 1}."
-        raise CheckFailed(summary, subject=draws, note=note, kind="range")
+        raise CheckFailed(summary, subject=draws, note=note, kind=Kind.RANGE)
 
     counts = np.bincount(sample.astype(np.intp), minlength=len(expected))
     shares = counts / sample.size
@@ -60,7 +61,7 @@ def expect_distribution(draws: Any, probs: Any, note: str | None = None) -> None
         subject=draws,
         comparison=Comparison(shares.round(5), expected.round(5), differs),
         note=note,
-        kind="distribution",
+        kind=Kind.DISTRIBUTION,
         draws=sample.size,
     )
 

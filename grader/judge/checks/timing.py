@@ -7,7 +7,8 @@ from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from grader.judge.client.errors import CheckFailed
-from grader.judge.client.proxy import Remote
+from grader.judge.client.proxy import forwarder_of
+from grader.judge.wire.error_info import Kind
 
 __tracebackhide__ = True
 
@@ -36,7 +37,8 @@ def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64,
     if not steps:
         raise TypeError("expect_log_time needs steps to time")
     little = build(small)
-    with little._connection.budget.building() if type(little) is Remote else nullcontext():
+    forwarder = forwarder_of(little)
+    with forwarder.state.budget.building() if forwarder else nullcontext():
         big = build(large)
     for make_steps in steps:
         calls = make_steps(large)
@@ -45,7 +47,7 @@ def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64,
             raise CheckFailed(
                 f"Calls of {names} cost over {MAX_RATIO} times as much at size {large:,} as at {small:,}, "
                 "so their cost grows faster than log n. Does one of them go through every entry?",
-                kind="slow",
+                kind=Kind.SLOW,
             )
 
 
@@ -74,7 +76,8 @@ class _Race:
         self._rounds = 1
         self._best_paces = [math.inf, math.inf]
         idle = _timer(little, little_calls)
-        shortest = little._connection.open().shortest_timing if type(little) is Remote else 0.001
+        forwarder = forwarder_of(little)
+        shortest = forwarder.module.channel.shortest_timing if forwarder else 0.001
         self._shortest = max(shortest, 4 * min(idle(0), idle(0)))
 
     def run(self, stretch: float) -> _Heat:
@@ -129,7 +132,8 @@ def _clearly_slow(heats: list[_Heat]) -> bool:
 
 def _timer(target: Any, calls: Calls) -> Callable[[int], float]:
     """Gives the seconds of so many rounds. A submission holds the calls of the latest timer only."""
-    return target._connection.timer(target, calls) if type(target) is Remote else _local_timer(target, calls)
+    forwarder = forwarder_of(target)
+    return forwarder.timer(target, calls) if forwarder else _local_timer(target, calls)
 
 
 def _local_timer(target: Any, calls: Calls) -> Callable[[int], float]:

@@ -9,8 +9,13 @@ from typing import Any, NamedTuple
 MAX_BYTES = 16 << 20
 _ENTRY_BYTES = 200
 
-Entry = tuple[bytes, bytes, float, int]
-"""A request, its reply, the seconds that it took, and the number of the test case that made it."""
+
+class Entry(NamedTuple):
+    request: bytes
+    reply: bytes
+    seconds: float
+    folded: tuple["Entry", ...] = ()
+    """After a call of `__iter__`, the calls that took all its items."""
 
 
 class History(NamedTuple):
@@ -21,19 +26,22 @@ class History(NamedTuple):
     end: int
     reads: list[tuple[int, Any]]
     """Each attribute that the example read: its entry's index, and the value that the test was given."""
+    globals: dict[int, str]
+    """The names of the module's functions and classes, by number."""
 
 
 class CallLog:
     def __init__(self) -> None:
+        self.globals: dict[int, str] = {}
         self._entries: list[Entry] = []
         self._reads: list[tuple[int, Any]] = []
-        self._bytes = self._case = self._start = 0
+        self._bytes = self._start = 0
         self._whole = True
         """Whether all of the current example is here."""
 
-    def start_case(self) -> None:
-        """The numbers of handles start again."""
-        self._case += 1
+    def start_module(self) -> None:
+        self.clear(whole=True)
+        self.globals = {}
 
     def start_example(self) -> None:
         if self._bytes > MAX_BYTES // 2:
@@ -41,7 +49,7 @@ class CallLog:
         self._start, self._reads, self._whole = len(self._entries), [], True
 
     def add(self, request: bytes, reply: bytes, seconds: float) -> None:
-        self._entries.append((request, reply, seconds, self._case))
+        self._entries.append(Entry(request, reply, seconds))
         self._bytes += len(request) + len(reply) + _ENTRY_BYTES
         if self._bytes > MAX_BYTES:
             self.clear()
@@ -50,6 +58,22 @@ class CallLog:
         """The last entry read an attribute with this value."""
         if self._whole:
             self._reads.append((len(self._entries) - 1, value))
+
+    def drop_last(self) -> None:
+        if len(self._entries) > self._start:
+            self._entries.pop()
+
+    def fold(self, count: int) -> bool:
+        """Make one entry of the last ones, unless an attribute was read among them."""
+        if not self._whole:
+            return True
+        start = len(self._entries) - count
+        if start < self._start or (self._reads and self._reads[-1][0] >= start):
+            return False
+        first, *later = self._entries[start:]
+        seconds = first.seconds + sum(entry.seconds for entry in later)
+        self._entries[start:] = [first._replace(seconds=seconds, folded=tuple(later))]
+        return True
 
     def clear(self, *, whole: bool = False) -> None:
         """Drop every entry. Unless `whole`, the current example can then have no script."""
@@ -60,4 +84,4 @@ class CallLog:
     def history(self) -> History | None:
         if not self._whole:
             return None
-        return History(self._entries, self._start, len(self._entries), self._reads[:])
+        return History(self._entries, self._start, len(self._entries), self._reads[:], self.globals)

@@ -1,66 +1,290 @@
-"""The `solution` fixture, and the objects that it returns: stand-ins whose calls cross the boundary."""
+"""The `solution` fixture, and the objects that it returns: turns what a test does with them into requests."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NoReturn
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, NoReturn
 
-from grader.judge.client.errors import CheckFailed
-from grader.judge.wire.codec import Handle
+from grader.judge.client import iteration, operators
+from grader.judge.client.callbacks import is_failed_check
+from grader.judge.client.channel import Channel
+from grader.judge.client.errors import CheckFailed, Ended, Unsupported
+from grader.judge.client.references import JudgeObjects
+from grader.judge.client.remote_module import RemoteModule, Reply
+from grader.judge.client.state import Call, RunState
+from grader.judge.client.trust import Habit
+from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, error_info_of
+from grader.judge.wire.messages import MODULE, Op, Request
+from grader.judge.wire.proxies import Remote, plain_value, remote_of
+from grader.judge.wire.snapshots import detached
+from grader.judge.wire.type_info import OPERATORS
 
 __tracebackhide__ = True
 
-if TYPE_CHECKING:
-    from grader.judge.client.connection import Call, Connection
+Step = tuple[Any, ...]
+"""A name, then the arguments."""
+
+_NO_KEYWORDS: dict[str, Any] = {}
+_OF_CONTAINERS = ("__len__", "__iter__", "__getitem__", "__reversed__")
+_REPORTERS = ("_pytest", "unittest", "hypothesis", "reprlib", "pprint")
+"""These call `repr` to word a failure. That is no part of the test."""
 
 
-class Remote:
-    """Its own attributes start with an underscore, to stay clear of the submission's."""
+class Forwarder:
+    """The owner of the proxies of one load of a submission. A test's threads take turns."""
 
-    __slots__ = ("_connection", "_handle")
+    def __init__(self, channel: Channel, state: RunState) -> None:
+        self.state = state
+        self._objects = JudgeObjects(self, state.trust)
+        self.module = RemoteModule(channel, self._objects, state)
+        self._lock = threading.RLock()
+        self._kept = {MODULE}
+        """The module and what was read from it or from a class, which a test may keep for the next."""
 
-    def __init__(self, connection: "Connection", handle: Handle) -> None:
-        self._connection = connection
-        self._handle = handle
+    def load(self, code: str) -> tuple[Any, float]:
+        """The module's proxy, and the seconds that loading took."""
+        reply = self.module.request(Request(Op.LOAD, args=(code,)), ["<load>"], 2)
+        match reply:
+            case [module, tuple(members)], None, _ if (
+                remote := remote_of(module)
+            ) and remote.number == MODULE:
+                for member in members:
+                    match member:
+                        case (str(name), value) if (found := remote_of(value)) and found.number:
+                            remote.members[name], found.origin = value, (module, name)
+                            self._kept.add(found.number)
+                            self.state.log.globals[found.number] = name
+                return module, reply.seconds
+        info = reply.error and error_info_of(reply.error)
+        raise self.module.close(info or ErrorInfo(Kind.CRASHED, "Your code did not load as a module."))
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._connection.attribute(self, name)
+    def start_case(self) -> None:
+        self.module.start_case(self._kept)
 
-    def __repr__(self) -> str:
-        return f"<{self._handle.type_name} object>"
+    def get_attribute(self, proxy: Any, remote: Remote, name: str) -> Any:
+        if name.startswith("__array") and not (remote.trusted and name == "__array__"):
+            return _array_attribute(proxy, remote, name)
+        if not self.module.rebound:
+            if name in remote.members:
+                return remote.members[name]
+            if name in remote.info.methods and not remote.is_class:
+                return self._objects.method(proxy, remote, name)
+        with self._lock:
+            request = Request(Op.GET, remote.address(proxy), name)
+            reply = self.module.request(request, (name,), 1, sealed=remote.sealed)
+            if reply.error:
+                if name.startswith("__") and not self.module.depth:
+                    self.state.log.drop_last()  # Libraries try such names on any object.
+                raise reply.error
+            found = remote_of(value := reply.results[0])
+            if found and found.number is not None and (remote.is_class or remote.number == MODULE):
+                self._kept.add(found.number)
+            if found and callable(value):
+                found.origin = proxy, name
+            if not self.module.depth:
+                self.state.log.drop_last() if found and callable(value) else self.state.log.add_read(value)
+            return value
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._connection.call(self, "__call__", *args, **kwargs)
+    def call_special(
+        self, proxy: Any, remote: Remote, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        if name == "__call__":
+            owner, name = remote.origin or (proxy, name)
+            if remote.released:
+                remote.address(proxy)
+            return self._call(owner, name, args, kwargs, function=remote.number, sealed=remote.sealed)
+        forward = partial(self._call, proxy, name, args, kwargs)
+        if name in OPERATORS:
+            return operators.apply(proxy, remote, name, args, forward, self.state)
+        if name in _OF_CONTAINERS and remote.value_base and not remote.trusted:
+            return getattr(plain_value(proxy, remote.value_base), name)(*args)
+        if name == "__next__":
+            return self._next(proxy, remote)
+        if name == "__exit__" and args[1] is not None:
+            return self._exit(proxy, args[1])
+        if name == "__repr__" and (caller := _caller()) in (*_REPORTERS, "grader"):
+            return self._describe(proxy, remote, ask=caller != "grader")
+        if name in ("__setattr__", "__delattr__"):
+            self._pin_method(proxy, remote, args[0])
+        return forward()
 
-    def __len__(self) -> int:
-        length: int = self._special("__len__")
-        return length
+    def refuse(self, what: str) -> NoReturn:
+        remedy = (
+            "Use the submission's objects only through their attributes, calls and operators, in one test."
+        )
+        raise self.state.hold(Unsupported(f"A test cannot {what} through `solution`.", remedy))
 
-    def __iter__(self) -> Iterator[Any]:
-        items: list[Any] = self._special("__iter__")
-        return iter(items)
+    def play(self, target: Any, steps: list[Step]) -> list[Call]:
+        with self._lock:
+            remote = self._remote(target)
+            calls = self._record(_calls(target, steps))
+            request = Request(Op.PLAY, remote.address(target), args=(steps,))
+            names = {step[0] for step in steps}
+            reply = self._checked(
+                self.module.request(request, names, len(steps), sealed=remote.sealed), calls
+            )
+            for call, result in zip(calls, reply.results, strict=True):
+                call.result = result
+            return calls
 
-    def __contains__(self, item: Any) -> bool:
-        return bool(self._special("__contains__", item))
+    def timer(self, target: Any, steps: list[Step]) -> Callable[[int], float]:
+        """A function that runs the steps so many times over, and gives the seconds that they took."""
+        calls = self._record(_calls(target, steps))
+        request = Request(Op.STAGE, self._remote(target).address(target), args=(steps,))
+        self._checked(self.module.request(request, (), 1, timed=True), [])
+        self.state.log.clear()  # No script repeats timed calls, whose number varies.
 
-    def __getitem__(self, key: Any) -> Any:
-        return self._special("__getitem__", key)
+        def repeat(rounds: int) -> float:
+            reply = self.module.request(Request(Op.REPEAT, args=(rounds,)), (), 1, timed=True)
+            return self._checked(reply, calls, in_order=False).seconds
 
-    def __setitem__(self, key: Any, value: Any) -> None:
-        self._special("__setitem__", key, value)
+        return repeat
 
-    def __bool__(self) -> NoReturn:
-        raise self._not_plain("True or False")
+    def _call(
+        self,
+        target: Any,
+        name: str,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+        function: int | None = None,
+        sealed: bool = False,
+    ) -> Any:
+        remote = self._remote(target)
+        address = (
+            remote.address(target) if function is None else remote.number if not remote.released else MODULE
+        )
+        request = Request(Op.CALL, MODULE if address is None else address, name, args, kwargs, function)
+        with self._lock:
+            (call,) = calls = self._record([Call(target, name, args, kwargs)])
+            reply = self.module.request(request, (name,), 1, sealed=sealed or remote.sealed)
+            (call.result,) = self._checked(reply, calls).results
+            return call.result
 
-    def __array__(self, *_args: Any, **_kwargs: Any) -> NoReturn:
-        raise self._not_plain("a number or an array")
+    def _record(self, calls: list[Call]) -> list[Call]:
+        """Calls from inside a callback are left out."""
+        state = self.state
+        if self.module.depth:
+            return calls
+        if state.may_change_arguments:
+            for call in calls:
+                call.args, call.kwargs = detached((call.args, call.kwargs))
+        state.calls += calls
+        state.current = calls[-1]
+        if struck := state.budget.struck_out(call.name for call in calls):
+            names, kind = struck
+            state.current = None
+            what = "time" if kind is Kind.TIMEOUT else "memory"
+            summary = f"Not run, since `{'` or `'.join(sorted(names))}` has run out of {what} twice."
+            raise Ended(ErrorInfo(Kind.NOT_RUN, summary, kind))
+        return calls
 
-    def _special(self, name: str, *args: Any) -> Any:
-        return self._connection.call(self, name, *args)
+    def _checked(self, reply: Reply, calls: list[Call], *, in_order: bool = True) -> Reply:
+        """Raise the reply's error, if it has one, and blame the call that met it."""
+        if (error := reply.error) is None:
+            return reply
+        if in_order:
+            calls = calls[len(reply.results) :][:1] or calls[-1:]
+        if isinstance(error, StopIteration) and calls and calls[0].name != "__next__":
+            self.state.stops.append(error)
+        if calls and not self.module.depth:
+            self.state.current = calls[0] if in_order else self.state.current
+            if isinstance(error, JudgeError) and error.info.kind in (Kind.TIMEOUT, Kind.MEMORY):
+                self.state.budget.strike(frozenset(call.name for call in calls), error.info.kind)
+        raise error
 
-    def _not_plain(self, wanted: str) -> CheckFailed:
-        summary = f"Your code returned an object of type {self._handle.type_name}, not {wanted}."
-        return CheckFailed(summary, subject=self)
+    def _next(self, proxy: Any, remote: Remote) -> Any:
+        progress = remote.iteration = remote.iteration or iteration.Iteration()
+        progress.taken += 1
+        with self._lock:
+            try:
+                if progress.taken <= iteration.ONE_BY_ONE:
+                    return self._call(proxy, "__next__", (), _NO_KEYWORDS)
+                if not (progress.ahead or progress.end):
+                    self._read_ahead(proxy, remote, progress)
+                if progress.ahead:
+                    return progress.ahead.popleft()
+                end, progress.end = progress.end, None
+                raise end or StopIteration
+            except StopIteration:
+                if not self.module.depth:
+                    iteration.fold(proxy, self.state)
+                raise
+
+    def _read_ahead(self, proxy: Any, remote: Remote, progress: iteration.Iteration) -> None:
+        request = Request(Op.TAKE, remote.address(proxy), args=(progress.batch,))
+        reply = self.module.request(request, ("__next__",), 1, sealed=remote.sealed)
+        self.state.log.clear()
+        if isinstance(reply.error, JudgeError):
+            self._checked(reply, [Call(proxy, "__next__", (), _NO_KEYWORDS)], in_order=False)
+        progress.ahead.extend(*[items for items in reply.results[:1] if type(items) is list] or [()])
+        progress.end = reply.error
+
+    def _exit(self, proxy: Any, error: BaseException) -> bool:
+        """An `__exit__` that suppresses an exception makes the test skip the rest of its block."""
+        if isinstance(error, JudgeError) and not isinstance(error, CheckFailed):
+            return False
+        current, error = self.state.current, self._objects.sendable(error)
+        kind = type(error) if error_info_of(error) else self._objects.exception_parts(error).kind
+        suppress_it = bool(self._call(proxy, "__exit__", (kind, error, None), _NO_KEYWORDS))
+        habit = Habit.SUPPRESSES_ASSERTION if is_failed_check(error) else Habit.SUPPRESSES
+        if suppress_it and not self.state.trust.allows(habit):
+            summary = (
+                f"Your `__exit__` returned a true value, which hides the {kind.__name__} that was raised."
+            )
+            raise self.state.hold(error if is_failed_check(error) else CheckFailed(summary))
+        self.state.current = current
+        return suppress_it
+
+    def _describe(self, proxy: Any, remote: Remote, *, ask: bool) -> str:
+        if ask and remote.info.module != "builtins" and remote.number is not None:
+            request = Request(Op.CALL, remote.number, "__repr__")
+            with self._lock, suppress(Ended):
+                reply = self.module.request(request, ("__repr__",), 1) if not remote.released else Reply([])
+                self.state.log.drop_last()
+                if reply.results and type(reply.results[0]) is str:
+                    return reply.results[0]
+        return f"<{remote.type_name} object>"
+
+    def _pin_method(self, proxy: Any, remote: Remote, name: Any) -> None:
+        """A method's proxy calls it by name. One that the test holds must not follow the name to a new value."""
+        if (method := remote_of(remote.members.pop(name, None))) and method.number is None:
+            reply = self.module.request(Request(Op.GET, remote.address(proxy), name), (name,), 1)
+            self.state.log.clear()
+            if not reply.error and (found := remote_of(reply.results[0])):
+                method.number = found.number
+
+    def _remote(self, proxy: Any) -> Remote:
+        remote = remote_of(proxy)
+        assert remote
+        return remote
+
+
+def _array_attribute(proxy: Any, remote: Remote, name: str) -> Callable[..., NoReturn]:
+    """NumPy's other `__array` names would let a submission give it a pointer, or take over its functions."""
+    if name != "__array__" or remote.value_base:
+        raise AttributeError(name)
+
+    def refuse(*_args: Any, **_kwargs: Any) -> NoReturn:
+        raise operators.not_plain(proxy, remote, "a number or an array")
+
+    return refuse
+
+
+def _caller() -> str:
+    """The package of the code that used a proxy."""
+    return str(sys._getframe(3).f_globals.get("__name__")).partition(".")[0]
+
+
+def _calls(target: Any, steps: list[Step]) -> list[Call]:
+    return [Call(target, iteration.LIST if s[0] == "__iter__" else s[0], s[1:], _NO_KEYWORDS) for s in steps]
+
+
+def forwarder_of(value: Any) -> Forwarder | None:
+    """None unless the value is a proxy for something of a submission's."""
+    remote = remote_of(value)
+    return remote.owner if remote and isinstance(remote.owner, Forwarder) else None
 
 
 def play(target: Any, steps: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
@@ -70,12 +294,12 @@ def play(target: Any, steps: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
     shows the call that gave it.
     """
     steps = list(map(tuple, steps))
-    if type(target) is not Remote or not steps:
+    if not (steps and (forwarder := forwarder_of(target))):
         return iter([getattr(target, name)(*args) for name, *args in steps])
-    return _follow(target._connection, target._connection.play(target, steps))
+    return _follow(forwarder.state, forwarder.play(target, steps))
 
 
-def _follow(connection: "Connection", calls: list["Call"]) -> Iterator[Any]:
+def _follow(state: RunState, calls: list[Call]) -> Iterator[Any]:
     for call in calls:
-        connection.current = call
+        state.current = call
         yield call.result

@@ -3,10 +3,11 @@
 from typing import TypedDict
 
 from grader.judge.feedback.fingerprint import Fingerprint, alike
+from grader.judge.wire.error_info import Kind
 
-_BREAKDOWNS = {"exception", "not finite", "tripped"}
+_BREAKDOWNS = {Kind.EXCEPTION, Kind.NOT_FINITE, Kind.TEST_ERROR}
 """Kinds of failure that one way of writing a wrong formula may meet and another may not."""
-_LIMITS = {"timeout", "memory", "crashed"}
+_LIMITS = {Kind.TIMEOUT, Kind.MEMORY, Kind.CRASHED}
 
 
 class Behaviour(TypedDict):
@@ -63,7 +64,7 @@ def _score(seen: Behaviour, known: Behaviour, units: set[str]) -> tuple[bool, in
             verdict = alike(mine[test], theirs[test])
             if verdict is None:
                 open_ += 1
-            elif verdict or kinds == {"slow", "timeout"}:
+            elif verdict or kinds == {Kind.SLOW, Kind.TIMEOUT}:
                 agreed.append(theirs[test])
             elif kinds & _BREAKDOWNS:
                 excused += 1
@@ -81,6 +82,6 @@ def _score(seen: Behaviour, known: Behaviour, units: set[str]) -> tuple[bool, in
 
 def _only_changes(failures: dict[str, Fingerprint]) -> set[tuple[str, str]]:
     """The changed arguments, if changing them is all that is wrong."""
-    if any(failure["kind"] != "changed" for failure in failures.values()):
+    if any(failure["kind"] != Kind.CHANGED_ARGUMENT for failure in failures.values()):
         return set()
     return {(failure["unit"], failure["key"]) for failure in failures.values()}

@@ -1,16 +1,22 @@
 """One failure of one test: what went wrong, and the calls that led to it."""
 
+import re
 import traceback
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
+from unittest import SkipTest
 
 import pytest
 
 from grader.judge.client.call_log import History
-from grader.judge.client.connection import Call, Connection
-from grader.judge.client.errors import CheckFailed, Comparison, Ended, StudentError
+from grader.judge.client.errors import CheckFailed, Comparison
+from grader.judge.client.state import Call, RunState
 from grader.judge.report import Status
-from grader.judge.suite.collection import HIDDEN, SECRET
+from grader.judge.spec import HIDDEN, SECRET
+from grader.judge.wire.error_info import ErrorInfo, Kind, error_info_of
+from grader.judge.wire.messages import MODULE
+from grader.judge.wire.proxies import remote_of
 
 _MAX_TEXT = 600
 
@@ -19,7 +25,7 @@ _MAX_TEXT = 600
 class Failure:
     error: BaseException
     status: Status
-    kind: str
+    kind: Kind
     summary: str
     key: str = ""
     comparison: Comparison | None = None
@@ -32,6 +38,7 @@ class Failure:
     """Every call of this example up to that one."""
     random: bool = False
     """Whether a random generator had a part in it."""
+    file: str = ""
     line: int = 0
     """The line of the test that failed."""
     later_calls: list[Call] = field(default_factory=list)
@@ -39,66 +46,59 @@ class Failure:
     history: History | None = None
 
     @classmethod
-    def of(cls, error: BaseException, connection: Connection) -> "Failure":
-        call = connection.current
-        if isinstance(error, Ended | StudentError):
-            trouble, status = error.trouble, error.status if isinstance(error, Ended) else "error"
-            failure = cls(error, status, trouble.kind, trouble.summary, trouble.key)
-            failure.frames, failure.column = trouble.frames, trouble.column
-            call = None if trouble.kind == "missing" else call
-        elif isinstance(error, CheckFailed):
-            failure = cls(
-                error, "failed", error.kind, error.summary, "", error.comparison, error.note, error.draws
-            )
-            call = _source_of(error.subject, connection) or call
-        else:
-            failure = cls(error, *_describe(error))
-        if call is not None:
-            position = next(index for index, made in enumerate(connection.calls) if made is call)
-            failure.call, failure.calls = call, connection.calls[: position + 1]
-            if call is not connection.current:
-                failure.later_calls = connection.calls[position + 1 :]
-        failure.random, failure.history = connection.drew, connection.log.history()
+    def of(cls, error: BaseException, state: RunState) -> "Failure":
+        info, call = error_info_of(error) or _describe(error), state.current
+        failure = cls(
+            error, info.status, info.kind, info.summary, info.key, frames=info.frames, column=info.column
+        )
+        if isinstance(error, CheckFailed):
+            failure.comparison, failure.note, failure.draws = error.comparison, error.note, error.draws
+            call = _source_of(error.subject, state) or call
+        position = next((index for index, made in enumerate(state.calls) if made is call), None)
+        if position is not None and info.kind is not Kind.MISSING:
+            failure.call, failure.calls = call, state.calls[: position + 1]
+            if call is not state.current:
+                failure.later_calls = state.calls[position + 1 :]
+        failure.random, failure.history = state.drew, state.log.history()
         for frame, line in traceback.walk_tb(error.__traceback__):
             if frame.f_code.co_filename.endswith((HIDDEN, SECRET)):
-                failure.line = line
+                failure.file, failure.line = Path(frame.f_code.co_filename).name, line
         return failure
 
     @property
     def unit(self) -> str:
         """The function or class that is blamed."""
         if self.call is None:
-            return self.key if self.kind == "missing" else ""
-        handle = self.call.target._handle
-        return handle.type_name if handle.number else self.call.name
+            return self.key if self.kind is Kind.MISSING else ""
+        remote = remote_of(self.call.target)
+        return remote.info.name if remote and remote.number != MODULE else self.call.name
 
 
-def _describe(error: BaseException) -> tuple[Status, str, str]:
+def _describe(error: BaseException) -> ErrorInfo:
     """An exception of the test's own."""
     text = str(error)[:_MAX_TEXT]
-    if isinstance(error, pytest.skip.Exception):
-        return "skipped", "skipped", f"The test did not run: {text}"
+    if isinstance(error, pytest.skip.Exception | SkipTest):
+        return ErrorInfo(Kind.SKIPPED, f"The test did not run: {text}")
     if isinstance(error, AssertionError):
         # pytest appends its own account of the assertion to the author's message.
         message = text.split("\nassert ")[0]
         if not message or message.startswith("assert "):
             message = f"This does not hold: {message.splitlines()[0][7:]}" if message else "A check failed."
-        return "failed", "assertion", message
+        elif unmet := re.match(r"(.+) not raised", message):
+            message = f"Your code should have raised {unmet[1]} here, but it returned."
+        return ErrorInfo(Kind.ASSERTION, message)
     if isinstance(error, pytest.fail.Exception):
         if text.startswith("DID NOT RAISE"):
             names = text.removeprefix("DID NOT RAISE").replace("<class '", "").replace("'>", "").strip()
             text = f"Your code should have raised {names or 'an exception'} here, but it returned."
-        return "failed", "assertion", text
-    return (
-        "error",
-        "tripped",
-        f"The test could not use what your code returned. {type(error).__name__}: {text}",
-    )
+        return ErrorInfo(Kind.ASSERTION, text)
+    summary = f"The test could not use what your code returned. {type(error).__name__}: {text}"
+    return ErrorInfo(Kind.TEST_ERROR, summary)
 
 
-def _source_of(value: Any, connection: Connection) -> Call | None:
+def _source_of(value: Any, state: RunState) -> Call | None:
     """The call that returned this very value, alone or as one of its results."""
-    for call in filter(None, [connection.current, *reversed(connection.calls)]):
+    for call in filter(None, [state.current, *reversed(state.calls)]):
         result = call.result
         if result is value or (type(result) is tuple and any(part is value for part in result)):
             return call

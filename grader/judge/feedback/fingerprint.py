@@ -6,8 +6,10 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from grader.judge.client.proxy import Remote
+from grader.judge.client.plain import Opaque, as_data
 from grader.judge.feedback.failure import Failure
+from grader.judge.feedback.show import source
+from grader.judge.wire.error_info import Kind
 
 _VALUES = 12
 _PAIRS = 24
@@ -29,19 +31,21 @@ def fingerprint(failure: Failure, case: int, example: int) -> Fingerprint:
     kind, key = failure.kind, failure.key
     values: list[float] = []
     comparison = failure.comparison
-    if comparison and kind == "distribution":
+    if comparison and kind is Kind.DISTRIBUTION:
         values = comparison.got.tolist()
-    elif comparison and failure.random and comparison.differs is not None:
+    elif (
+        comparison and failure.random and comparison.differs is not None and np.isrealobj(comparison.expected)
+    ):
         # Another right way to draw meets other inputs, so keep which wrong value goes with which right one.
         pairs = np.stack(
             [comparison.expected[comparison.differs], comparison.got[comparison.differs]], axis=1
         )
         values = _finite(np.unique(pairs.astype(np.float64), axis=0)[:_PAIRS].ravel())
-    elif comparison or (kind == "assertion" and failure.call):
+    elif comparison or (kind is Kind.ASSERTION and failure.call):
         seen = comparison.got if comparison else failure.call and failure.call.result
-        key = _outline(seen, values)
+        key = _outline(as_data(seen), values)
         if not all(map(math.isfinite, values)):
-            kind = "not finite"
+            kind = Kind.NOT_FINITE
         values = [] if failure.random else _finite(np.array(values[: 4 * _VALUES]))
     where = [case, example, failure.line, 0 if failure.random else len(failure.calls)]
     return Fingerprint(
@@ -59,11 +63,11 @@ def alike(one: Fingerprint, other: Fingerprint) -> bool | None:
     """Whether two failures of one test are the same failure. None if chance leaves that open."""
     if (one["kind"], one["key"]) != (other["kind"], other["key"]):
         return False
-    if one["kind"] in ("slow", "signature"):
+    if one["kind"] in (Kind.SLOW, Kind.SIGNATURE):
         return True
     same_place = one["where"] == other["where"]
     left, right = np.array(one["values"]), np.array(other["values"])
-    if one["kind"] == "distribution":
+    if one["kind"] == Kind.DISTRIBUTION:
         if not same_place or left.shape != right.shape:
             return False
         spread = np.sqrt((left + right) / 2 * (1 / one["draws"] + 1 / other["draws"]))
@@ -82,12 +86,12 @@ def alike(one: Fingerprint, other: Fingerprint) -> bool | None:
 
 def _outline(value: Any, numbers: list[float], depth: int = 0) -> str:
     """A value's structure. Its first numbers, and a checksum of the rest, are appended to `numbers`."""
-    if type(value) is Remote:
+    if type(value) is Opaque:
         return "object"
     if isinstance(value, np.ndarray | np.generic | list | int | float):
         try:
             array = np.asarray(value, dtype=np.float64)
-        except (ValueError, TypeError, OverflowError, AssertionError):
+        except (ValueError, TypeError, OverflowError):
             pass
         else:
             flat = array.ravel()
@@ -103,7 +107,7 @@ def _outline(value: Any, numbers: list[float], depth: int = 0) -> str:
         return hashlib.sha256(value.encode(errors="replace")).hexdigest()[:12]
     if isinstance(value, dict | set | frozenset):
         items = value.items() if isinstance(value, dict) else value
-        return _outline(" ".join(sorted(map(repr, items))), numbers)
+        return _outline(" ".join(sorted(source(item, {}) for item in items)), numbers)
     return type(value).__name__
 
 

@@ -7,7 +7,7 @@ from grader.judge.client.errors import Comparison
 
 def relation(comparison: Comparison) -> str | None:
     """A sentence about two arrays of one shape, if one holds that chance would not explain."""
-    if comparison.differs is None:
+    if not _is_real(comparison):
         return None
     got, expected = (np.asarray(side, dtype=np.float64) for side in (comparison.got, comparison.expected))
     with np.errstate(all="ignore"):
@@ -16,12 +16,16 @@ def relation(comparison: Comparison) -> str | None:
 
 def shared_relation(comparisons: list[Comparison]) -> str | None:
     """The one factor or offset, if any, that explains several failures together."""
-    if len(comparisons) < 2 or any(comparison.differs is None for comparison in comparisons):
+    if len(comparisons) < 2 or not all(map(_is_real, comparisons)):
         return None
     got = np.concatenate([np.ravel(comparison.got) for comparison in comparisons], dtype=np.float64)
     expected = np.concatenate([np.ravel(comparison.expected) for comparison in comparisons], dtype=np.float64)
     with np.errstate(all="ignore"):
         return _arithmetic(got, expected)
+
+
+def _is_real(comparison: Comparison) -> bool:
+    return comparison.differs is not None and not np.iscomplexobj(comparison.expected)
 
 
 def _arithmetic(got: np.ndarray, expected: np.ndarray) -> str | None:

@@ -2,23 +2,27 @@
 
 import re
 import textwrap
+from typing import Any
 
-from grader.judge.client.connection import Call
-from grader.judge.client.proxy import Remote
+from grader.judge.client.state import Call
+from grader.judge.feedback.call_source import call_source
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.show import show, source
 from grader.judge.report import Detail, Frame, Shown
+from grader.judge.wire.error_info import Kind
+from grader.judge.wire.messages import MODULE
 from grader.judge.wire.output import storable
+from grader.judge.wire.proxies import remote_of
 
 _MAX_CALLS = 60
 _CALLS_IF_CUT = 8
 _MAX_SOURCE = 300
-_FORMS = {"__len__": "len({0})", "__iter__": "list({0})", "__call__": "{0}({1})", "__getitem__": "{0}[{1}]"}
+_SHOWN_ONLY_LAST = ("__bool__", "__eq__", "__ne__", "__hash__", "__repr__", "__str__")
 
 
 def detail_of(failure: Failure, code: str) -> Detail:
     detail = Detail(storable(failure.summary), note=failure.note, frames=frames_of(failure, code))
-    if failure.call and failure.kind != "slow":
+    if failure.call and failure.kind is not Kind.SLOW:
         detail.call = storable(_script(failure.call, failure.calls))
     if comparison := failure.comparison:
         detail.got = show(comparison.got, comparison.differs)
@@ -54,7 +58,7 @@ def message_of(detail: Detail) -> str:
 
 def load_message(failure: Failure, frames: list[Frame]) -> str:
     """Why the code did not load."""
-    if failure.kind != "syntax":
+    if failure.kind is not Kind.SYNTAX:
         opening = "Your file did not load: its top level, outside any function, failed."
         return message_of(Detail(storable(f"{opening}\n{failure.summary}"), frames=frames))
     if not frames:
@@ -80,30 +84,40 @@ def _labelled(label: str, shown: Shown) -> str:
 
 def _script(last: Call, calls: list[Call]) -> str:
     """The call, after those that made and changed the objects that it uses."""
-    used = {value._handle.number for value in (last.target, *last.args) if type(value) is Remote} - {0}
+    used = {_number(value) for value in (last.target, *last.args)} - {None}
     names: dict[int, str] = {}
     history = []
-    for call in calls[:-1] if used else []:
-        made = call.result._handle if type(call.result) is Remote else None
-        if made and made.number in used:
-            name = re.sub(r"\W", "", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", made.type_name)).lower()
-            names[made.number] = name + "_" * list(names.values()).count(name)
-            history.append((f"{names[made.number]} = ", call))
-        elif call.target._handle.number in used:
-            history.append(("", call))
+    for call in reversed(calls[:-1]):
+        if used & {_number(call.result), _number(call.target)} and call.name not in _SHOWN_ONLY_LAST:
+            history.append(call)
+            used |= {_number(value) for value in (call.target, *call.args)} - {None}
+    history = [
+        call for call in reversed(history) if call.name != "__iter__" or call.result is not call.target
+    ]
     # A history that is cut cannot be pasted anyway, so it is cut short.
     left_out = len(history) - _CALLS_IF_CUT if len(history) > _MAX_CALLS else 0
-    if left_out > 0:
-        del history[1 : 1 + left_out]
-    lines = [prefix + _expression(call, names) for prefix, call in [*history, ("", last)]]
-    if left_out > 0:
-        lines.insert(1, f"# {left_out:,} more calls left out here")
-    return "\n".join(lines)
+    lines = []
+    for index, call in enumerate(history):
+        line, made = "" if 0 < index <= left_out else _expression(call, names), remote_of(call.result)
+        if made and made.number is not None and made.number in used and made.number not in names:
+            name = re.sub(r"\W", "", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", made.type_name)).lower()
+            taken = sum(re.fullmatch(rf"{name}(_\d+)?", other) is not None for other in names.values())
+            names[made.number] = f"{name}_{taken + 1}" if taken else name
+            line = f"{names[made.number]} = {line}"
+        lines.append(line)
+    if left_out:
+        lines[1 : 1 + left_out] = [f"# {left_out:,} more calls left out here"]
+    return "\n".join([*lines, _expression(last, names)])
+
+
+def _number(value: Any) -> int | None:
+    """None for anything but an object that a call has made."""
+    remote = remote_of(value)
+    return remote.number if remote and remote.number and not (remote.is_class or remote.origin) else None
 
 
 def _expression(call: Call, names: dict[int, str]) -> str:
     keywords = [f"{name}={source(value, names)}" for name, value in call.kwargs.items()]
-    arguments = ", ".join([*(source(value, names) for value in call.args), *keywords])
-    if not call.target._handle.number:
-        return f"{call.name}({arguments})"
-    return _FORMS.get(call.name, "{0}.{2}({1})").format(source(call.target, names), arguments, call.name)
+    remote = remote_of(call.target)
+    target = None if remote and remote.number == MODULE else source(call.target, names)
+    return call_source(target, call.name, [*(source(value, names) for value in call.args), *keywords])

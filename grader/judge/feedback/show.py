@@ -1,12 +1,16 @@
 """Values as text: as source to paste, and side by side with their differences marked."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
 
-from grader.judge.client.proxy import Remote
+from grader.judge.client.plain import Opaque, as_data
 from grader.judge.report import Shown
+from grader.judge.wire.error_info import JudgeError
+from grader.judge.wire.messages import MODULE
+from grader.judge.wire.proxies import plain_value, remote_of
 
 _PASTEABLE = 200
 """The most elements of an argument that are written out."""
@@ -15,12 +19,21 @@ _MAX_TEXT = 600
 
 
 def source(value: Any, names: dict[int, str], room: int = _PASTEABLE) -> str:
-    """An expression for the value. `names` are the variables that hold objects, by handle."""
-    if type(value) is Remote:
-        return names.get(value._handle.number, repr(value))
+    """An expression for the value. `names` are the variables that hold objects, by number."""
+    if remote := remote_of(value):
+        if remote.number in names:
+            return names[remote.number]
+        if remote.origin:
+            owner, name = remote.origin
+            return (
+                name if (of := remote_of(owner)) and of.number == MODULE else f"{source(owner, names)}.{name}"
+            )
+        if remote.info.fields is not None and not remote.is_class:
+            return remote.info.name + source(plain_value(value, tuple), names, room)
+        return remote.info.name if remote.is_class else f"<{remote.type_name} object>"
     if isinstance(value, np.random.Generator):
         seeds: Any = value.bit_generator.seed_seq
-        return f"np.random.default_rng({seeds.entropy})"
+        return f"np.random.default_rng({getattr(seeds, 'entropy', '')})"
     if isinstance(value, np.ndarray):
         inferred = value.size and value.dtype in (np.float64, np.int64, np.intp, np.bool_)
         items = source(value.tolist() if value.size <= room else _corner(value), names, room)
@@ -46,9 +59,10 @@ def _corner(array: np.ndarray) -> Any:
 
 def show(value: Any, differs: np.ndarray | None = None) -> Shown:
     """A long array is cut to the elements around its first difference."""
+    value = as_data(value)
     array = _as_numbers(value)
     if array is None:
-        kind = value._handle.type_name if type(value) is Remote else type(value).__name__
+        kind = value.type_name if type(value) is Opaque else type(value).__name__
         return Shown("None" if value is None else kind, source(_lists(value), {}, _WINDOW)[:_MAX_TEXT])
     shown = Shown(str(array.shape), "")
     if array.size == 0 or array.ndim > 4:
@@ -87,7 +101,7 @@ def _as_numbers(value: Any) -> np.ndarray | None:
         return None
     try:
         array = np.asarray(value)
-    except (ValueError, AssertionError):
+    except ValueError:
         return None
     return array if array.dtype.kind in "biufc" else None
 
@@ -100,5 +114,15 @@ def _lists(value: Any) -> Any:
 
 
 def _clipped(value: Any) -> str:
-    text = repr(value[:_MAX_TEXT] if isinstance(value, str | bytes) else value)
+    try:
+        text = repr(value[:_MAX_TEXT] if isinstance(value, str | bytes) else value)
+    except (
+        Exception,
+        JudgeError,
+    ):  # An integer can be too long to print, and a test's object can do anything.
+        return f"<{type(value).__name__}>"
+    if not isinstance(value, str | bytes):
+        text = re.sub(
+            r"(problem_\w+\.test_\w+\.|\w+\.<locals>\.| at 0x[0-9a-f]+(?=>))", "", text[: 2 * _MAX_TEXT]
+        )
     return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "…"

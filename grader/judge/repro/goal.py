@@ -13,7 +13,8 @@ from grader.judge.client.call_log import History
 from grader.judge.client.errors import CheckFailed
 from grader.judge.feedback.failure import Failure
 from grader.judge.repro.steps import UNKNOWN, Step
-from grader.judge.suite.collection import HIDDEN
+from grader.judge.spec import HIDDEN
+from grader.judge.wire.error_info import Kind
 
 
 @dataclass
@@ -51,15 +52,15 @@ class Frequencies:
 
 Goal = Results | Raises | ChangesArgument | Frequencies
 
-_CHECKS = ("value", "range", "assertion", "tripped")
-KINDS = (*_CHECKS, "distribution", "exception", "signature", "changed")
+_CHECKS = (Kind.VALUE, Kind.RANGE, Kind.ASSERTION, Kind.TEST_ERROR)
+KINDS = (*_CHECKS, Kind.DISTRIBUTION, Kind.EXCEPTION, Kind.SIGNATURE, Kind.CHANGED_ARGUMENT)
 """The failures that can have a script. The others would hang or crash, or leave nothing to see."""
 
 
 def goal_of(failure: Failure, history: History, example: list[Step]) -> Goal | None:
     """`example` is the steps of the example that failed."""
-    if failure.kind not in (*_CHECKS, "distribution"):
-        return _trouble_goal(failure, example)
+    if failure.kind not in (*_CHECKS, Kind.DISTRIBUTION):
+        return _error_goal(failure, example)
     calls = [step for step in example if not step.is_read]
     made = failure.calls + failure.later_calls
     if len(calls) < len(made):
@@ -72,7 +73,7 @@ def goal_of(failure: Failure, history: History, example: list[Step]) -> Goal | N
     seen = [step for step in example if step in given and step.result is not UNKNOWN]
     if not seen:
         return None
-    if failure.kind == "distribution":
+    if failure.kind is Kind.DISTRIBUTION:
         return _frequencies(failure, seen)
     error = failure.error
     if isinstance(error, pytest.fail.Exception) and str(error).startswith("DID NOT RAISE"):
@@ -97,11 +98,11 @@ def goal_of(failure: Failure, history: History, example: list[Step]) -> Goal | N
     return Results([step for step in seen[:-1] if step.result is not None and not step.makes] + seen[-1:])
 
 
-def _trouble_goal(failure: Failure, example: list[Step]) -> Goal | None:
+def _error_goal(failure: Failure, example: list[Step]) -> Goal | None:
     for step in reversed(example):
-        if step.trouble and (step.trouble.kind, step.trouble.summary) == (failure.kind, failure.summary):
-            if failure.kind != "changed":
-                return Raises([step], failure.summary if failure.kind == "exception" else None)
+        if step.error and (step.error.kind, step.error.summary) == (failure.kind, failure.summary):
+            if failure.kind is not Kind.CHANGED_ARGUMENT:
+                return Raises([step], failure.summary if failure.kind is Kind.EXCEPTION else None)
             places: list[int | str] = [*range(len(step.args)), *step.kwargs]
             return next((ChangesArgument([step], at) for at in places if str(at) == failure.key), None)
     return None

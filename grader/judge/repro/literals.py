@@ -1,19 +1,25 @@
 """Plain data as source that gives exactly that data back. Nothing is ever left out."""
 
 import math
+from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from grader.judge.repro.names import Names
-from grader.judge.repro.steps import Ref
+from grader.judge.repro.steps import Global, Ref
 
 BREAK = "\0"
 """Marks a space at which a line may be broken. No literal holds this character, since `repr` escapes it."""
 COMMA = "," + BREAK
 WIDTH = 80
 
+_BY_REPR = (Fraction, Decimal, date, timedelta)
+_DECIMAL_BITS = 2000
 _LONG = 24
 """From this length on, a sequence with a simple pattern is written as that pattern."""
 _TEXT_PIECE = 64
@@ -29,7 +35,7 @@ class Unwritable(Exception):
 class Literals:
     """`refer` gives the source for an object or a generator. No value may take over `limit` characters."""
 
-    def __init__(self, names: Names, refer: Callable[[Ref], str], limit: int) -> None:
+    def __init__(self, names: Names, refer: Callable[[Ref | Global], str], limit: int) -> None:
         self._names = names
         self._refer = refer
         self._limit = limit
@@ -41,7 +47,22 @@ class Literals:
 
     def _source(self, value: Any) -> str:
         builtin = self._names.builtin
+        if type(value) in _BY_REPR:
+            return f"{self._names.module(type(value).__module__)}.{repr(value).removeprefix('datetime.')}"
+        if type(value) in (Counter, OrderedDict):
+            return f"{self._names.module('collections')}.{type(value).__name__}({self._source(dict(value))})"
+        if isinstance(value, np.ndarray | np.generic) and value.dtype.kind not in "biufc":
+            raise Unwritable
         match value:
+            case range() | slice():
+                return (
+                    f"{builtin(type(value).__name__)}({self._items([value.start, value.stop, value.step])})"
+                )
+            case deque():
+                limit = "" if value.maxlen is None else f"{COMMA}{value.maxlen}"
+                return f"{self._names.module('collections')}.deque([{self._items(value)}]{limit})"
+            case int() if value.bit_length() > _DECIMAL_BITS:
+                return hex(value)
             case np.ndarray():
                 return self._array(value)
             case np.generic():
@@ -62,10 +83,10 @@ class Literals:
                 return f"{{{self._items(value)}}}" if value else f"{builtin('set')}()"
             case frozenset():
                 return f"{builtin('frozenset')}([{self._items(value)}])"
-            case dict():
+            case dict() if type(value) is dict:
                 pairs = (f"{self.write(key)}: {self.write(item)}" for key, item in value.items())
                 return f"{{{self._join(pairs)}}}"
-        if isinstance(value, Ref):
+        if isinstance(value, Ref | Global):
             return self._refer(value)
         raise Unwritable
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from grader.judge.client.connection import Connection
-from grader.judge.client.errors import Ended, StudentError
-from grader.judge.client.proxy import Remote
+from grader.judge.client.errors import Ended
 from grader.judge.client.time_budget import TimeBudget
+from grader.judge.feedback.call_source import STATEMENTS
 from grader.judge.feedback.failure import Failure
 from grader.judge.repro.goal import KINDS, ChangesArgument, Frequencies, Goal, Raises, goal_of
 from grader.judge.repro.literals import Unwritable
@@ -16,8 +16,11 @@ from grader.judge.repro.selection import selections
 from grader.judge.repro.steps import ObjectRef, Step, StepReader
 from grader.judge.repro.writer import Statement, write_script
 from grader.judge.submission.console import Outline
-from grader.judge.wire.codec import BadMessage, Handle, Unsendable, Writer
+from grader.judge.wire.codec import BadMessage, Ref, Unsendable, Writer
+from grader.judge.wire.error_info import error_info_of
+from grader.judge.wire.messages import Op
 from grader.judge.wire.output import Transcript, storable
+from grader.judge.wire.proxies import plain_value, remote_of
 
 MAX_SCRIPT = 32_000
 """Characters in one script."""
@@ -35,16 +38,16 @@ _VARIES = re.compile(r"0x[0-9a-f]+|(?<=recursion depth exceeded).*")
 def find_scripts(failures: dict[str, Failure], connection: Connection) -> dict[str, str]:
     """The scripts, by test, of the failures that have one. No test can use the connection afterwards."""
     scripts: dict[str, str] = {}
-    search = _Search(connection)
-    kept = connection.budget, connection.output
-    connection.budget, connection.output = TimeBudget(SECONDS), Transcript()
+    search, state = _Search(connection), connection.state
+    kept = state.budget, state.output
+    state.budget, state.output = TimeBudget(SECONDS), Transcript()
     # The search is over if the submission runs out of time, crashes, does not load again or sent nonsense.
-    with suppress(Ended, StudentError, BadMessage, Unsendable):
+    with suppress(Ended, BadMessage, Unsendable):
         for test, failure in failures.items():
             room = MAX_PER_REPORT - sum(map(len, scripts.values()))
             if script := search.script_for(failure, min(room, MAX_SCRIPT)):
                 scripts[test] = script
-    connection.budget, connection.output = kept
+    state.budget, state.output = kept
     return scripts
 
 
@@ -63,8 +66,8 @@ class _Search:
         if (goal := goal_of(failure, history, example)) is None:
             return None
         if self._outline is None:
-            self._connection.ask("restart")
-            self._outline = _checked_outline(self._connection.ask("outline"))
+            self._ask(Op.RESTART)
+            self._outline = _checked_outline(self._ask(Op.OUTLINE))
         outline = self._outline
         tried: list[list[Step]] = []
         for steps in selections(
@@ -93,18 +96,23 @@ class _Search:
 
     def _has_time_for(self, steps: list[Step]) -> bool:
         needed = self._connection.load_seconds + sum(step.seconds for step in steps if step.seconds > _QUICK)
-        return needed < self._connection.budget.left()
+        return needed < self._connection.state.budget.left()
+
+    def _ask(self, op: Op) -> Any:
+        reply = self._connection.ask(op)
+        if info := reply.error and error_info_of(reply.error):
+            raise Ended(info)
+        return reply.results[0]
 
     def _reproduces(self, statements: list[Statement], goal: Goal) -> bool:
-        self._connection.ask("restart")
+        self._ask(Op.RESTART)
         parts, values = list(_parts(statements)), []
         for number, (source, is_expression) in enumerate(parts, start=1):
-            try:
-                value = self._connection.ask("evaluate" if is_expression else "execute", source)
-            except StudentError as error:
+            results, error, _ = self._connection.ask(Op.EVALUATE if is_expression else Op.EXECUTE, source)
+            if error:
                 return number == len(parts) and isinstance(goal, Raises) and _same_error(error, goal)
             if is_expression:
-                values.append(value)
+                values += results
         if isinstance(goal, Raises):
             return False
         if isinstance(goal, ChangesArgument):
@@ -112,7 +120,7 @@ class _Search:
         if isinstance(goal, Frequencies):
             return _encoded(values) == _encoded([goal.shares])
         return _encoded(values) == _encoded(
-            [step.result for step in goal.steps if step.name != "__setitem__"]
+            [step.result for step in goal.steps if step.name not in STATEMENTS]
         )
 
 
@@ -135,20 +143,27 @@ def _parts(statements: list[Statement]) -> Iterator[tuple[str, bool]]:
             silent.append(statement.source)
 
 
-def _same_error(error: StudentError, goal: Raises) -> bool:
+def _same_error(error: BaseException, goal: Raises) -> bool:
+    info = error_info_of(error)
+    assert info
     if goal.summary is None:
-        return error.trouble.key == "TypeError"
-    return _VARIES.sub("", error.trouble.summary) == _VARIES.sub("", goal.summary)
+        return info.key == "TypeError"
+    return _VARIES.sub("", info.summary) == _VARIES.sub("", goal.summary)
 
 
 def _encoded(values: list[Any]) -> bytes:
     """Equal only for values of the same types, shapes and bits. An object counts as its type."""
 
-    def by_type(value: Any) -> Handle:
-        return Handle(0, value._handle.type_name if type(value) is Remote else value.type_name)
+    def by_type(value: Any) -> Any:
+        remote = remote_of(value)
+        if remote and remote.number is None and remote.value_base:
+            return plain_value(value, tuple)
+        return Ref("object", (remote.type_name if remote else getattr(value, "type_name", ""),))
 
-    writer = Writer(by_type)
-    return writer.finish(writer.pack_all(values))
+    writers = [Writer(by_type) for _ in values]
+    return b"".join(
+        writer.finish([writer.pack(value)]) for writer, value in zip(writers, values, strict=True)
+    )
 
 
 def _checked_outline(reply: Any) -> Outline:

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.judge.client.call_log import Entry, History
-from grader.judge.submission.explain import ErrorInfo, checked_trouble
-from grader.judge.wire import codec
-from grader.judge.wire.codec import Handle
+from grader.judge.client.iteration import LIST
+from grader.judge.wire.codec import Reader, Ref as WireRef
+from grader.judge.wire.endpoint import notes_of
+from grader.judge.wire.error_info import ErrorInfo, checked_error
+from grader.judge.wire.messages import MODULE, Notes, Op, Request
 
 UNKNOWN = Ellipsis
 """In place of the result of a step that raised, or that was sent together with one that did."""
@@ -16,17 +18,30 @@ UNKNOWN = Ellipsis
 class ObjectRef:
     """An object that the submission returned."""
 
-    case: int
     number: int
     type_name: str = field(default="", compare=False)
 
 
 @dataclass(eq=False)
 class GeneratorRef:
-    """A random generator as one request sent it, and as the reply left it: see `generators.describe`."""
+    """A random generator as one request sent it, and as the reply left it: see `rng.describe`."""
 
     before: Any
     after: Any = None
+
+
+@dataclass(frozen=True)
+class Global:
+    """One of the module's own functions and classes."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Other:
+    """Something that no script can make, such as a function of the test's."""
+
+    type_name: str
 
 
 Ref = ObjectRef | GeneratorRef
@@ -36,14 +51,14 @@ Ref = ObjectRef | GeneratorRef
 class Step:
     entry: int
     """Its message's index in the log."""
-    target: ObjectRef | None
+    target: ObjectRef | Global | Other | None
     """None for the module."""
     name: str
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = field(default_factory=dict)
     is_read: bool = False
     result: Any = UNKNOWN
-    trouble: ErrorInfo | None = None
+    error: ErrorInfo | None = None
     seconds: float = 0
     uses: list[Ref] = field(default_factory=list)
     """The target, and the objects and generators among the arguments."""
@@ -55,64 +70,93 @@ class StepReader:
     """Reads each message once, however many failures come after it."""
 
     def __init__(self) -> None:
-        self._read: dict[tuple[int, int], list[Step]] = {}
+        self._read: dict[int, list[Step]] = {}
 
     def between(self, history: History, start: int, end: int) -> list[Step]:
         steps = []
-        for index in range(start, end):
-            key = id(history.entries), index
-            if key not in self._read:
-                self._read[key] = _steps_of(history.entries[index], index)
-            steps += self._read[key]
+        for index, entry in enumerate(history.entries[start:end], start):
+            if id(entry) not in self._read:
+                self._read[id(entry)] = _Messages(history.globals).steps_of(entry, index)
+            steps += self._read[id(entry)]
         return steps
 
 
-def _steps_of(entry: Entry, index: int) -> list[Step]:
-    request, reply, seconds, case = entry
-    generators: list[GeneratorRef] = []
-    has_refs = False
+class _Messages:
+    """Reads one request and its reply, with no proxies."""
 
-    def object_of(handle: Handle) -> ObjectRef:
-        nonlocal has_refs
-        has_refs = True
-        return ObjectRef(case, handle.number, handle.type_name)
+    def __init__(self, globals: dict[int, str]) -> None:
+        self._globals = globals
+        self._generators: list[GeneratorRef] = []
+        self._has_refs = False
 
-    def argument_of(handle: Handle) -> Ref:
-        found = object_of(handle)
-        if handle.description:
-            generators.append(GeneratorRef(handle.description))
-        return found if handle.number >= 0 else generators[~handle.number]
+    def steps_of(self, entry: Entry, index: int) -> list[Step]:
+        request = self._request(entry)
+        results, notes = self._reply(entry)
+        for generator, state in zip(self._generators, notes.get("rngs", ()), strict=False):
+            generator.after = (*generator.before[:2], tuple(state))
+        target = self._target(request.target)
+        if request.op is Op.PLAY:
+            steps = [
+                Step(index, target, LIST if s[0] == "__iter__" else s[0], s[1:]) for s in request.args[0]
+            ]
+        elif entry.folded:
+            steps = [Step(index, target, LIST)]
+            taken = [later for later in entry.folded[:-1] if self._request(later).name == "__next__"]
+            results = [[item for later in taken for item in self._reply(later)[0]]]
+        else:
+            steps = [
+                Step(index, target, request.name, request.args, request.kwargs or {}, request.op is Op.GET)
+            ]
+        if "error" in notes:
+            del steps[len(results) + 1 :]
+            steps[-1].error = checked_error(notes["error"])
+        else:
+            for step, result in zip(steps, results, strict=False):
+                step.result = result
+        for step in steps:
+            step.seconds = entry.seconds / len(steps)
+            step.uses = [target] if type(target) is ObjectRef else []
+            if self._has_refs:
+                step.uses += _refs_in((step.args, step.kwargs))
+                step.makes = _refs_in(step.result)
+        return steps
 
-    operation, _forget, number, *arguments = codec.decode(request, argument_of)
-    *results, trouble, states, _output = codec.decode(reply, object_of)
-    if states is not None:
-        for generator, state in zip(generators, states, strict=False):
-            generator.after = (*generator.before[:2], state)
-    target = ObjectRef(case, number) if number else None
-    if operation == "play":
-        steps = [Step(index, target, step[0], step[1:]) for step in arguments[0]]
-    elif operation == "call":
-        steps = [Step(index, target, arguments[0], tuple(arguments[2:]), arguments[1] or {})]
-    else:
-        steps = [Step(index, target, arguments[0], is_read=True)]
-        match results:
-            case [(False, value)]:
-                results = [value]
-            case _ if trouble is None:
-                return []  # It only looked a method up.
-    if trouble is None:
-        for step, result in zip(steps, results, strict=True):
-            step.result = result
-    else:
-        del steps[len(results) + 1 :]
-        steps[-1].trouble = checked_trouble(trouble)
-    for step in steps:
-        step.seconds = seconds / len(steps)
-        step.uses = [target] if target else []
-        if has_refs:
-            step.uses += _refs_in((step.args, step.kwargs))
-            step.makes = _refs_in(step.result)
-    return steps
+    def _request(self, entry: Entry) -> Request:
+        reader = Reader(entry.request)
+        reader.resolve = self._argument
+        return Request.of(reader.read(reader.nodes))
+
+    def _reply(self, entry: Entry) -> tuple[list[Any], Notes]:
+        reader = Reader(entry.reply)
+        reader.resolve, notes = self._result, notes_of(reader)
+        count = len(reader.nodes) - len(set(notes.get("changed", ()))) - ("raised" in notes)
+        return reader.read(reader.nodes[:count]), notes
+
+    def _target(self, address: Any) -> ObjectRef | Global | Other | None:
+        if type(address) is not int:
+            return Other("method")
+        if address in self._globals:
+            return Global(self._globals[address])
+        return None if address == MODULE else ObjectRef(address)
+
+    def _argument(self, ref: WireRef) -> Any:
+        self._has_refs = True
+        match ref:
+            case "yours", (number,) if number != MODULE:
+                return self._target(number)
+            case "rng", (index, *description):
+                self._generators += map(GeneratorRef, description)
+                return self._generators[index]
+        return Other(ref.kind)
+
+    def _result(self, ref: WireRef) -> Any:
+        self._has_refs = True
+        match ref:
+            case "object", (int(number), _, str(name), *_):
+                return ObjectRef(number, name)
+            case "record", (_, _, _, tuple(items)):
+                return items
+        return Other(ref.kind)
 
 
 def _refs_in(value: Any, path: tuple[Any, ...] = ()) -> dict[Ref, tuple[Any, ...]]:

@@ -5,16 +5,17 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any
 
+from grader.judge.feedback.call_source import STATEMENTS, call_source
 from grader.judge.repro.goal import ChangesArgument, Frequencies, Goal, Raises, Results
 from grader.judge.repro.literals import COMMA, WIDTH, Literals, Unwritable, wrapped
 from grader.judge.repro.names import Names
 from grader.judge.repro.random_source import GeneratorSource
-from grader.judge.repro.steps import UNKNOWN, GeneratorRef, ObjectRef, Ref, Step
+from grader.judge.repro.steps import UNKNOWN, GeneratorRef, Global, ObjectRef, Other, Ref, Step
 from grader.judge.submission.console import Outline
+from grader.judge.wire.error_info import Kind
 
 _SHORT_ARGUMENT = 16
 _FOLD_FROM = 4
-_BUILTIN_CALLS = {"__len__": "len", "__iter__": "list"}
 
 
 @dataclass
@@ -41,8 +42,8 @@ class _Writer:
         self._literals = Literals(self._names, self._refer, limit)
         self._generators = GeneratorSource(steps, self._names, self._literals, self._add)
         self._used = {ref for step in steps for ref in step.uses}
-        self._objects: dict[Ref, str] = {}
-        self._types: dict[Ref, str] = {}
+        self._objects: dict[Any, str] = {}
+        self._types: dict[Any, str] = {}
 
     def write(self) -> list[Statement]:
         goal, in_goal = self._goal, set(self._goal.steps)
@@ -63,13 +64,14 @@ class _Writer:
     def _repeat(self, step: Step) -> None:
         """A step that only prepares for later ones, and prints nothing."""
         call = self._call(step)
-        if step.trouble:
-            caught = next((name for name in step.trouble.types if name in vars(builtins)), "Exception")
+        if step.error:
+            caught = step.error.key if step.error.kind is Kind.EXCEPTION else "Exception"
+            caught = caught if caught in vars(builtins) else "Exception"
             body = textwrap.indent(wrapped(call), "    ")
             self._add(f"try:\n{body}\nexcept {self._names.builtin(caught)}:\n    pass")
         elif not self._used.isdisjoint(step.makes):
             self._keep_objects(step, call)
-        elif step.result is None or step.result is UNKNOWN or step.name == "__setitem__":
+        elif step.result is None or step.result is UNKNOWN or step.name in STATEMENTS:
             self._add(call)
         else:
             self._add(f"{self._names.shared('_')} = {call}")
@@ -89,7 +91,7 @@ class _Writer:
 
     def _show_result(self, step: Step) -> None:
         call = self._call(step)
-        if step.name == "__setitem__":
+        if step.name in STATEMENTS:
             self._add(call)
             return
         if not self._used.isdisjoint(step.makes):
@@ -101,7 +103,7 @@ class _Writer:
         name = self._names.shared(self._parameter(step, where))
         call = self._call(step, always_named=where)
         self._add(f"{name}  # before the call", shows=name)
-        self._add(call if step.name == "__setitem__" else f"{self._names.shared('_')} = {call}")
+        self._add(call if step.name in STATEMENTS else f"{self._names.shared('_')} = {call}")
         self._add(f"{name}  # after the call", shows=name)
 
     def _collect_draws(self, step: Step, goal: Frequencies) -> None:
@@ -120,6 +122,8 @@ class _Writer:
     def _call(self, step: Step, always_named: int | str | None = None) -> str:
         """The step's source. Long arguments get variables first, so that the call itself is easy to read."""
         target = self._refer(step.target) if step.target else None
+        if target is None and step.name.startswith("__"):
+            target = self._names.module("solution")
         if step.is_read:
             # The scratch pane has a copy of the module's names, which calls do not change.
             return f"{target or self._names.module('solution')}.{step.name}"
@@ -135,19 +139,7 @@ class _Writer:
                 sources[where] = self._names.shared(self._parameter(step, where))
                 self._add(f"{sources[where]} = {source}")
         listed = [f"{at}={source}" if type(at) is str else source for at, source in sources.items()]
-        match step.name, listed:
-            case name, _ if target is None:
-                return f"{name}({COMMA.join(listed)})"
-            case name, [] if name in _BUILTIN_CALLS:
-                return f"{self._names.builtin(_BUILTIN_CALLS[name])}({target})"
-            case "__getitem__", [key]:
-                return f"{target}[{key}]"
-            case "__setitem__", [key, value]:
-                return f"{target}[{key}] = {value}"
-            case "__contains__", [item]:
-                return f"{item} in {target}"
-        method = "" if step.name == "__call__" else f".{step.name}"
-        return f"{target}{method}({COMMA.join(listed)})"
+        return call_source(target, step.name, listed, COMMA, self._names.builtin)
 
     def _parameter(self, step: Step, where: int | str) -> str:
         if isinstance(where, str):
@@ -156,7 +148,9 @@ class _Writer:
         parameters = self._parameters.get(function, ())
         return parameters[where] if where < len(parameters) else f"argument_{where + 1}"
 
-    def _refer(self, ref: Ref) -> str:
+    def _refer(self, ref: Ref | Global | Other) -> str:
+        if type(ref) is Global:
+            return ref.name
         if type(ref) is GeneratorRef:
             return self._generators.refer(ref)
         if ref not in self._objects:

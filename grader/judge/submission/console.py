@@ -34,6 +34,15 @@ def console_scope(code: CodeType) -> dict[str, Any]:
     return {"np": np, **vars(module)}
 
 
+def own_definitions(module: ModuleType) -> dict[str, Any]:
+    """The functions and classes that the module itself defines."""
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if type(value) in (FunctionType, type) and value.__module__ == module.__name__
+    }
+
+
 def outline_of(module: ModuleType) -> Outline:
     names = {name: value for name, value in vars(module).items() if not name.startswith("__")}
     functions = list(_own_functions(names, module.__name__))

@@ -5,7 +5,7 @@ import io
 import os
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, NoReturn
@@ -38,11 +38,26 @@ def new_module(*, any_import: bool = False) -> ModuleType:
 @contextmanager
 def fixed_entropy() -> Iterator[None]:
     """While entered, an unseeded `default_rng()` gets the seeds that it gets in the tests."""
-    outer, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING["randbits"], _SEEDS.getrandbits
+    outer, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING.get("randbits"), _SEEDS.getrandbits
     try:
         yield
     finally:
         _NUMPY_SEEDING["randbits"] = outer
+
+
+def seeding_warning() -> str | None:
+    """`fixed_entropy` replaces a private name of NumPy's. This says so if that has no effect."""
+    drawn = set()
+    for _ in range(2):
+        _SEEDS.seed(0)
+        with fixed_entropy():
+            drawn.add(np.random.default_rng().random())
+    if len(drawn) == 1:
+        return None
+    return (
+        f"NumPy {np.__version__} does not let the grader seed `default_rng()`, so a submission that calls it "
+        "with no seed gets different numbers on each run. Install the NumPy version in requirements.lock."
+    )
 
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
@@ -69,14 +84,28 @@ class Environment:
     """While entered, prints are captured, there is no input or entropy, and `os._exit` ends only the call."""
 
     def __init__(self, capture: Capture) -> None:
-        self._own: tuple[Any, ...] = (_NoInput(), capture, capture, _no_exit)
+        self._own: tuple[Any, ...] = (_NoInput(), capture.stdout, capture.stderr, _no_exit)
 
     def __enter__(self) -> None:
         self._outer = sys.stdin, sys.stdout, sys.stderr, os._exit
         sys.stdin, sys.stdout, sys.stderr, os._exit = self._own
-        self._randbits, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING["randbits"], _SEEDS.getrandbits
+        self._randbits, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING.get("randbits"), _SEEDS.getrandbits
 
     def __exit__(self, *_error: object) -> None:
         self._own = sys.stdin, sys.stdout, sys.stderr, os._exit
         sys.stdin, sys.stdout, sys.stderr, os._exit = self._outer
         _NUMPY_SEEDING["randbits"] = self._randbits
+
+
+@contextmanager
+def patched(module: ModuleType, patches: Iterable[tuple[str, Any]]) -> Iterator[None]:
+    """While entered, the module sees the test's own `stdin` and built-in functions."""
+    own = vars(module)["__builtins__"]
+    saved = [(names := vars(sys) if name == "stdin" else own, name, names[name]) for name, _ in patches]
+    for (names, name, _), (_, value) in zip(saved, patches, strict=True):
+        names[name] = value
+    try:
+        yield
+    finally:
+        for names, name, value in saved:
+            names[name] = value

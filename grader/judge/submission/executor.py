@@ -1,37 +1,42 @@
 """The submission's side of the boundary: loads the code and answers the judge's requests.
 
-A request is `(operation, forget handles first?, *arguments)`. A reply is
-`(*results, trouble, generators' states, output)`. Nothing here is trusted: the submission shares this
-interpreter, and the most that it can gain by changing this code is to choose its own results.
+Nothing here is trusted: the submission shares this interpreter, and the most that it can gain by changing
+this code is to choose its own messages.
 """
 
 import itertools
 import sys
+import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from operator import is_
 from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from grader.judge.submission import console, explain
-from grader.judge.submission.environment import MODULE_NAME, Environment, new_module
-from grader.judge.submission.explain import ErrorInfo
+from grader.judge.submission import arguments, console, explain
+from grader.judge.submission.environment import MODULE_NAME, Environment, new_module, patched
+from grader.judge.submission.references import SubmissionObjects
 from grader.judge.wire import codec
-from grader.judge.wire import rng as generators
-from grader.judge.wire.codec import Handle, Unsendable, Writer
+from grader.judge.wire.codec import BadMessage, Reader, Unsendable, Writer
+from grader.judge.wire.data_types import SCALARS
+from grader.judge.wire.endpoint import SubmissionEndpoint, notes_of, room_for_callback
+from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, with_error_info
+from grader.judge.wire.messages import MODULE, Notes, Op, Request
 from grader.judge.wire.output import Capture
+from grader.judge.wire.rng import GlobalRngs
+from grader.judge.wire.snapshots import detached
+from grader.judge.wire.special_methods import FORWARDED, special_method
 
-MODULE = Handle(0, "module")
 Step = tuple[Any, ...]
 """A name, then the arguments."""
+Emit = Callable[[Any], None]
+"""Adds a result to the reply."""
 
-_MUTABLE = frozenset({np.ndarray, list, tuple, dict, set})
-_SPECIAL: dict[str, Callable[..., Any]] = {
-    "__len__": len,
-    "__iter__": lambda target: list(itertools.islice(target, codec.MAX_ITEMS + 1)),
-}
+_MAX_WARNINGS = 1000
 
 
 class Executor:
@@ -41,168 +46,277 @@ class Executor:
         self._capture = capture
         self._environment: AbstractContextManager[None] = Environment(capture) if capture else nullcontext()
         self._filename = filename
-        self._objects: list[Any] = [ModuleType(MODULE_NAME)]
-        self._generators: list[np.random.Generator] = []
-        self._staged: list[tuple[Callable[..., Any], Step]] = []
+        self._lock = threading.RLock()
+        self._call_back: Callable[[bytes], bytes] | None = None
+        self._depth = 0
         self._results: list[Any] = []
+        self._warnings: list[warnings.WarningMessage] = []
         self._code = compile("", filename, "exec")
-        self._script_scope: dict[str, Any] = {}
+        self._reset(two_way=False)
 
     def answer(self, request: bytes, call_back: Callable[[bytes], bytes]) -> bytes:
-        self._generators = []
-        operation, forget, *arguments = codec.decode(request, self._resolve)
-        writer, problem = Writer(self._substitute), None
-        self._results = []
-        with self._environment:
-            try:
-                if forget:
-                    del self._objects[1:], self._staged[:]
-                for result in getattr(self, f"_do_{operation}")(*arguments):
-                    self._results.append(writer.pack(result))
-                return self._reply(writer, self._results, None, self._states())
-            except Unsendable as error:
-                problem = ErrorInfo("unsendable", f"Your code returned {error}.")
-            except BaseException as error:
-                if self._capture is None and isinstance(error, KeyboardInterrupt):
-                    raise
-                if isinstance(error, MemoryError):
-                    self._free_memory(error)
-                problem = explain.explain(error, self._filename)
-        return self._report(problem, self._states() if problem.kind == "exception" else None)
+        outer, self._call_back = self._call_back, call_back
+        self._depth += 1
+        try:
+            with self._environment:
+                return self._answer(request)
+        finally:
+            with self._lock:
+                self._call_back = outer
+                self._depth -= 1
 
     def last_words(self, frame: FrameType | None) -> bytes:
         """The reply for when time is up: where the code is, and what it has printed."""
         stack = reversed(list(traceback.walk_stack(frame)))
-        return self._report(ErrorInfo("timeout", "", frames=explain.own_frames(stack, self._filename)))
+        error = ErrorInfo(Kind.TIMEOUT, "", frames=explain.own_frames(stack, self._filename))
+        notes = Notes(error=error, output=self._capture and self._capture.take())
+        return Writer().finish([None] * len(self._results), notes)
 
     def release(self) -> None:
         """Let go of all that the submission holds."""
-        vars(self._objects[0]).clear()
+        vars(self._module).clear()
         self._script_scope.clear()
-        del self._objects[1:], self._staged[:]
+        self._members = {}
+        self._keep([])
 
-    def _states(self) -> list[generators.State] | None:
-        return [*map(generators.state_of, self._generators)] if self._generators else None
+    def _reset(self, *, two_way: bool) -> None:
+        self._two_way = two_way
+        self._objects = SubmissionObjects(self._ask_judge)
+        self._endpoint = SubmissionEndpoint(self._objects)
+        self._module = ModuleType(MODULE_NAME)
+        self._members: dict[str, Any] = {}
+        """The functions and classes that the judge was told of, and so does not ask for."""
+        self._rebound = False
+        self._staged: list[tuple[Callable[..., Any], Step]] = []
+        self._script_scope: dict[str, Any] = {}
+        self._global_rngs: GlobalRngs | None = None
 
-    def _report(self, problem: ErrorInfo, states: list[generators.State] | None = None) -> bytes:
-        """Only the number of the steps that finished comes with trouble, not their results."""
-        return self._reply(Writer(codec.simplify), [None] * len(self._results), tuple(problem), states)
+    def _keep(self, numbers: list[int]) -> None:
+        self._objects.keep_exports(numbers)
+        self._endpoint.copies.clear()
+        self._staged = []
 
-    def _reply(self, writer: Writer, results: list[Any], *notes: Any) -> bytes:
-        output = self._capture.take() if self._capture else None
-        return writer.finish([*results, *writer.pack_all((*notes, output))])
+    def _answer(self, message: bytes) -> bytes:
+        reader = Reader(message)
+        if reader.nodes[0] == Op.LOAD:
+            self._reset(two_way="two_way" in reader.notes)
+        endpoint, writer, notes = self._endpoint, self._endpoint.writer(), Notes()
+        results: list[Any] = []
+        if self._depth == 1:
+            self._results, self._objects.rngs = results, []
+            endpoint.overwritten.clear()
 
-    def _free_memory(self, error: BaseException) -> None:
-        """Make room to write the reply. The judge loads the code afresh after this."""
-        traceback.clear_frames(error.__traceback__)
-        self.release()
+        def emit(result: Any) -> None:
+            if results:
+                writer.start_again()
+            results.append(writer.pack(result))
+            self._note_shadowing(result)
 
-    def _do_load(self, code: str) -> Iterator[Any]:
-        self._objects = [new_module()]
-        names = vars(self._objects[0])
-        self._code = compile(code, self._filename, "exec", dont_inherit=True)
-        exec(self._code, names)
-        yield [name for name, value in names.items() if callable(value)]
-
-    def _do_get(self, target: int, name: str) -> Iterator[Any]:
-        value = self._member(target, name)
-        yield (True, None) if callable(value) else (False, value)
-
-    def _do_call(self, target: int, name: str, keywords: dict[str, Any] | None, *args: Any) -> Iterator[Any]:
-        yield self._call(target, name, args, keywords or {})
-
-    def _do_play(self, target: int, steps: list[Step]) -> Iterator[Any]:
-        for step in steps:
-            yield self._call(target, step[0], step[1:], {})
-
-    def _call(self, target: int, name: str, args: Step, kwargs: dict[str, Any]) -> Any:
-        function = self._member(target, name)
-        before: list[Any] = []
-        if kwargs or not _MUTABLE.isdisjoint(map(type, args)):
-            named = itertools.chain(enumerate(args), kwargs.items())
-            before = [(where, value, _snapshot(value)) for where, value in named if type(value) in _MUTABLE]
         try:
-            result = function(*args, **kwargs)
-        except TypeError:
-            if mismatch := explain.wrong_signature(function, name, args, kwargs):
-                raise mismatch from None
-            raise
-        for where, value, snapshot in before:
-            if _snapshot(value) != snapshot:
-                raise explain.changed_argument(function, where)
-        return result
+            try:
+                self._perform(reader, emit)
+                packed = results[:]
+            except (Unsendable, BadMessage):
+                raise
+            except BaseException as error:
+                packed = [*results, *self._pack_error(error, writer, notes)]
+            return endpoint.finish(writer, packed, self._add_notes(notes), two_way=self._two_way)
+        except Unsendable as error:
+            problem = explain.unsendable(error)
+        except BadMessage:
+            problem = ErrorInfo(Kind.UNSENDABLE, "An argument could not be copied for your code.")
+        except MemoryError:
+            self.release()
+            problem = ErrorInfo(Kind.MEMORY, "")
+        endpoint.discard(writer)
+        endpoint.copies.clear()
+        notes = Notes(error=problem, output=notes.get("output") or (self._capture and self._capture.take()))
+        return endpoint.finish(endpoint.writer(), [None] * len(results), notes, two_way=False)
 
-    def _do_stage(self, target: int, steps: list[Step]) -> Iterator[Any]:
-        self._staged = [(self._member(target, step[0]), step[1:]) for step in steps]
-        yield None
+    def _pack_error(self, error: BaseException, writer: Writer, notes: Notes) -> list[Any]:
+        if self._capture is None and isinstance(error, KeyboardInterrupt):
+            raise error
+        if isinstance(error, MemoryError):
+            # Make room to write the reply. The judge loads the code afresh after this.
+            traceback.clear_frames(error.__traceback__)
+            self.release()
+        notes["error"] = info = explain.explain(error, self._filename)
+        error.__traceback__ = None
+        if isinstance(error, JudgeError) or info.kind is Kind.MEMORY:
+            return []
+        notes["raised"] = True
+        return [writer.pack(self._objects.sendable(error))]
 
-    def _do_repeat(self, rounds: int) -> Iterator[Any]:
-        for _ in range(rounds):
+    def _add_notes(self, notes: Notes) -> Notes:
+        if self._capture and (output := self._capture.take()):
+            notes["output"] = output
+            if heard := self._capture.take_heard():
+                notes["printed"] = heard
+        if self._warnings:
+            name_of = self._objects.class_name
+            notes["warnings"] = [
+                (name_of(w.category), str(w.message)) for w in self._warnings[:_MAX_WARNINGS]
+            ]
+            self._warnings.clear()
+        if self._global_rngs and (changes := self._global_rngs.take_changes()):
+            notes["global_rngs"] = changes
+        if self._rebound or not all(
+            map(is_, map(vars(self._module).get, self._members), self._members.values())
+        ):
+            notes["rebound"], self._rebound, self._members = True, False, {}
+        return notes
+
+    def _note_shadowing(self, value: Any) -> None:
+        """The judge takes a name of a method for that method, unless it hears that an attribute hides one."""
+        kind = type(value)
+        if kind.__dictoffset__ and (methods := self._objects.methods.get(kind)):
+            self._rebound |= not methods.isdisjoint(object.__getattribute__(value, "__dict__"))
+
+    def _read(self, reader: Reader, *, two_way: bool) -> list[Any]:
+        notes = notes_of(reader)
+        if "keep" in notes:
+            self._keep(notes["keep"])
+        if "global_rngs" in notes:
+            self._global_rngs = self._global_rngs or GlobalRngs()
+            self._global_rngs.apply(notes["global_rngs"])
+        return self._endpoint.read(reader, two_way=two_way)
+
+    def _perform(self, reader: Reader, emit: Emit) -> None:
+        request = Request.of(self._read(reader, two_way=self._two_way))
+        perform = getattr(self, f"_do_{request.op}")
+        listen = reader.notes.get("listen", ())
+        if not (listen or request.patches):
+            perform(request, emit)
+            return
+        with ExitStack() as stack:
+            stack.enter_context(patched(self._module, request.patches or ()))
+            if self._capture and "output" in listen:
+                stack.callback(setattr, self._capture, "listening", self._capture.listening)
+                self._capture.listening = True
+            if self._capture and "warnings" in listen:
+                stack.enter_context(warnings.catch_warnings(action="always"))
+                warnings.showwarning = lambda *parts: self._warnings.append(warnings.WarningMessage(*parts))
+            perform(request, emit)
+
+    def _ask_judge(self, request: Request) -> Any:
+        """Make a callback. The submission's threads take turns."""
+        with self._lock:
+            if self._call_back is None:
+                raise RuntimeError(
+                    "A test's function or object can be used only while the test waits for a call."
+                )
+            endpoint, writer = self._endpoint, self._endpoint.writer()
+            try:
+                packed = writer.pack_all(request.values())
+                message = endpoint.finish(writer, packed, self._add_notes(Notes()), two_way=True)
+            except Unsendable as error:
+                endpoint.discard(writer)
+                raise JudgeError(explain.unsendable(error, "gave the test")) from None
+            self._environment.__exit__(None, None, None)
+            try:
+                with room_for_callback():
+                    reader = Reader(self._call_back(message))
+            finally:
+                self._environment.__enter__()
+            (value,) = self._read(reader, two_way=True)
+        if "raised" in reader.notes:
+            raise value
+        return value
+
+    def _do_load(self, request: Request, emit: Emit) -> None:
+        self._module = new_module()
+        self._objects.export(self._module)
+        self._code = compile(request.args[0], self._filename, "exec", dont_inherit=True)
+        exec(self._code, vars(self._module))
+        self._members = console.own_definitions(self._module)
+        emit(self._module)
+        emit(tuple(self._members.items()))
+
+    def _do_get(self, request: Request, emit: Emit) -> None:
+        emit(self._objects.member(self._objects.target(request.target), request.name))
+
+    def _do_call(self, request: Request, emit: Emit) -> None:
+        target = self._objects.target(request.target)
+        if request.function is None:
+            function = self._method(target, request.name)
+        else:
+            function = self._objects.exports[request.function]
+        emit(self._call(function, request.name, request.args, request.kwargs or {}))
+        self._note_shadowing(target)
+
+    def _do_play(self, request: Request, emit: Emit) -> None:
+        target = self._objects.target(request.target)
+        for step in request.args[0]:
+            emit(self._call(self._step_method(target, step[0]), step[0], step[1:], {}))
+        self._note_shadowing(target)
+
+    def _do_take(self, request: Request, emit: Emit) -> None:
+        iterator, items = self._objects.target(request.target), []
+        try:
+            for _ in range(request.args[0]):
+                item = next(iterator)
+                items.append(item if type(item) in SCALARS else detached(item))
+        finally:
+            emit(items)
+
+    def _do_stage(self, request: Request, emit: Emit) -> None:
+        target = self._objects.target(request.target)
+        self._staged = [(self._step_method(target, step[0]), step[1:]) for step in request.args[0]]
+        emit(None)
+
+    def _do_repeat(self, request: Request, emit: Emit) -> None:
+        for _ in range(request.args[0]):
             for function, args in self._staged:
                 function(*args)
-        yield None
+        emit(None)
 
-    def _do_outline(self) -> Iterator[Any]:
-        yield tuple(console.outline_of(self._objects[0]))
+    def _do_outline(self, _request: Request, emit: Emit) -> None:
+        emit(tuple(console.outline_of(self._module)))
 
-    def _do_restart(self) -> Iterator[Any]:
+    def _do_restart(self, _request: Request, emit: Emit) -> None:
         """Load the code afresh for a script, as the scratch pane does."""
         self.release()
         self._script_scope = console.console_scope(self._code)
-        self._objects = [sys.modules[MODULE_NAME]]
-        yield None
+        self._module = self._objects.exports[MODULE] = sys.modules[MODULE_NAME]
+        emit(None)
 
-    def _do_execute(self, source: str) -> Iterator[Any]:
-        exec(source, self._script_scope)
-        yield None
+    def _do_execute(self, request: Request, emit: Emit) -> None:
+        exec(request.args[0], self._script_scope)
+        emit(None)
 
-    def _do_evaluate(self, source: str) -> Iterator[Any]:
-        yield eval(source, self._script_scope)
+    def _do_evaluate(self, request: Request, emit: Emit) -> None:
+        emit(eval(request.args[0], self._script_scope))
 
-    def _member(self, number: int, name: str) -> Any:
-        target = self._objects[number]
-        if name in _SPECIAL:
-            return lambda: _SPECIAL[name](target)
+    def _method(self, target: Any, name: str) -> Any:
+        return special_method(target, name) if name in FORWARDED else self._objects.member(target, name)
+
+    def _step_method(self, target: Any, name: str) -> Any:
+        """As a step of `play`, "__iter__" gives the list of the items."""
+        if name == "__iter__":
+            return lambda: list(itertools.islice(target, codec.MAX_ITEMS + 1))
+        return self._method(target, name)
+
+    def _call(self, function: Any, name: str, args: Step, kwargs: dict[str, Any]) -> Any:
+        snapshots = None if self._two_way else arguments.take_snapshots(args, kwargs)
         try:
-            return getattr(target, name)
-        except AttributeError:
-            if hasattr(type(target), name):
-                raise
-        if isinstance(target, ModuleType):
-            raise explain.missing("Your code", "function or class", name, dir(target))
-        raise explain.missing(f"Your {type(target).__name__}", "method or attribute", name, dir(target))
-
-    def _resolve(self, handle: Handle) -> Any:
-        """A generator's handle has a negative number, and describes it where it first occurs."""
-        if handle.number >= 0:
-            return self._objects[handle.number]
-        if handle.description:
-            self._generators.append(generators.rebuild(*handle.description))
-        return self._generators[~handle.number]
-
-    def _substitute(self, value: Any) -> Any:
-        # An instance of the submission's own class keeps its methods, even if it is a list underneath.
-        own = type(value).__module__ == self._objects[0].__name__ and isinstance(value, list | dict)
-        if not own and (simple := codec.simplify(value)) is not value:
-            return simple
-        self._objects.append(value)
-        return Handle(len(self._objects) - 1, type(value).__name__)
+            result = function(*args, **kwargs)
+        except TypeError as error:
+            if mismatch := explain.wrong_signature(function, name, args, kwargs):
+                with_error_info(error, mismatch)
+            raise
+        if (
+            snapshots
+            and (where := arguments.changed_argument(snapshots, self._endpoint.overwritten)) is not None
+        ):
+            raise explain.changed_argument(function, where)
+        return result
 
 
 def warm_up() -> None:
     """Fill the caches that every forked child would fill for itself."""
     executor = Executor(Capture())
-    code = "import numpy as np\ndef f(x, y): return x**y / np.sum(x)"
-    executor.answer(codec.encode("load", False, code), bytes)
-    for _ in range(20):
-        executor.answer(codec.encode("call", True, MODULE.number, "f", None, np.ones(2), 1.0), bytes)
-
-
-def _snapshot(value: Any) -> Any:
-    if type(value) is np.ndarray:
-        return value.shape, value.dtype, value.tobytes()
-    writer = Writer(id)
-    try:
-        return writer.finish([writer.pack(value)])
-    except Unsendable:
-        return None
+    code = "import numpy as np\nclass C: pass\ndef f(x, y): return x**y / np.sum(x)"
+    requests = [Request(Op.LOAD, args=(code,)), *[Request(Op.CALL, MODULE, "f", (np.ones(2), 1.0))] * 20]
+    for request in requests:
+        writer = Writer()
+        executor.answer(writer.finish(writer.pack_all(request.values()), Notes()), bytes)

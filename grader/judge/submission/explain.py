@@ -4,12 +4,19 @@ import difflib
 import inspect
 import traceback
 from collections.abc import Iterable
-from types import FrameType
-from typing import Any, NamedTuple
+from types import FrameType, ModuleType
+from typing import Any
 
-MAX_FRAMES = 8
+from grader.judge.wire.error_info import (
+    MAX_FRAMES,
+    ErrorInfo,
+    JudgeError,
+    Kind,
+    error_info_of,
+    with_error_info,
+)
+
 _MAX_TEXT = 1000
-_MAX_SUMMARY = 2000
 _USUAL_IMPORTS = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math"}
 _SYNTAX_ADVICE = {
     "“”‘’": "Replace curly quotes with straight ones.",
@@ -18,47 +25,11 @@ _SYNTAX_ADVICE = {
 }
 
 
-class ErrorInfo(NamedTuple):
-    kind: str
-    """One of: exception, signature, missing, refused, memory, changed, unsendable, syntax, timeout."""
-    summary: str
-    key: str = ""
-    """What tells this trouble from others of its kind, however the code is written."""
-    frames: tuple[tuple[int, str], ...] = ()
-    types: tuple[str, ...] = ()
-    """The built-in exception classes of which it is an instance."""
-    column: int | None = None
+class Refused(JudgeError):
+    """The submission tried something that it may not do."""
 
-
-class Refused(BaseException):
-    """The submission tried something that it may not do. Its own `except Exception` does not catch this."""
-
-
-class Reported(BaseException):
-    """ErrorInfo that was noticed, not raised by the submission."""
-
-    def __init__(self, trouble: ErrorInfo) -> None:
-        self.trouble = trouble
-
-
-def typed(items: Any, container: Any, item_type: type) -> Any:
-    if type(items) is not container or any(type(item) is not item_type for item in items):
-        raise TypeError
-    return items
-
-
-def checked_trouble(value: Any) -> ErrorInfo:
-    """ErrorInfo as a reply gives it, which the judge cannot trust. Raises TypeError if it is malformed."""
-    match value:
-        case (str(kind), str(summary), str(key), tuple(frames), types, None | int() as column):
-            lines = []
-            for line, function in typed(frames[:MAX_FRAMES], tuple, tuple):
-                if type(line) is int and type(function) is str:
-                    lines.append((line, function[:200]))
-            types = typed(types, tuple, str)[:20]
-            column = column and max(1, min(column, 1 << 20))
-            return ErrorInfo(kind[:20], summary[:_MAX_SUMMARY], key[:200], tuple(lines), types, column)
-    raise TypeError
+    def __init__(self, summary: str) -> None:
+        super().__init__(ErrorInfo(Kind.REFUSED, summary, "Refused"))
 
 
 def own_frames(stack: Iterable[tuple[FrameType, int]], filename: str) -> tuple[tuple[int, str], ...]:
@@ -70,9 +41,9 @@ def own_frames(stack: Iterable[tuple[FrameType, int]], filename: str) -> tuple[t
 
 
 def explain(error: BaseException, filename: str) -> ErrorInfo:
-    if isinstance(error, Reported):
-        return error.trouble
     frames = own_frames(traceback.walk_tb(error.__traceback__), filename)
+    if known := error_info_of(error):
+        return known._replace(frames=frames)
     name, text = type(error).__name__, _text_of(error)
     if isinstance(error, SyntaxError) and error.filename == filename:
         return _syntax(error)
@@ -80,29 +51,32 @@ def explain(error: BaseException, filename: str) -> ErrorInfo:
         summary = (
             "Your code tried to end the program, with sys.exit(), exit() or quit(). Return a value instead."
         )
-        return ErrorInfo("refused", summary, name, frames)
-    if isinstance(error, Refused):
-        return ErrorInfo("refused", text, name, frames)
+        return ErrorInfo(Kind.REFUSED, summary, name, frames)
     # With 32-bit addresses, NumPy refuses a huge array before it asks for the memory.
     if isinstance(error, MemoryError) or (isinstance(error, ValueError) and "array is too big" in text):
-        return ErrorInfo("memory", text, frames=frames)
-    types = tuple(base.__name__ for base in type(error).__mro__ if base.__module__ == "builtins")
+        return ErrorInfo(Kind.MEMORY, text, frames=frames)
+    built_in = next(base.__name__ for base in type(error).__mro__ if base.__module__ == "builtins")
     summary = f"{name}: {text}" if text else name
     if advice := _advice(error):
         summary += f"\n{advice}"
-    return ErrorInfo("exception", summary, types[0], frames, types)
+    return ErrorInfo(Kind.EXCEPTION, summary, built_in, frames)
 
 
-def missing(owner: str, noun: str, name: str, names: Iterable[str]) -> Reported:
-    summary = f"{owner} has no {noun} named `{name}`."
-    for close in difflib.get_close_matches(name, [known for known in names if known[:2] != "__"], n=1):
+def missing(error: AttributeError, target: Any, name: str) -> AttributeError:
+    if isinstance(target, ModuleType):
+        summary = f"Your code has no function or class named `{name}`."
+    else:
+        owner = target if isinstance(target, type) else type(target)
+        summary = f"Your {owner.__name__} has no method or attribute named `{name}`."
+    names = [] if name.startswith("__") else [known for known in dir(target) if not known.startswith("__")]
+    for close in difflib.get_close_matches(name, names, n=1):
         summary += f" It has `{close}`: check the spelling."
-    return Reported(ErrorInfo("missing", summary, name, types=("AttributeError",)))
+    return with_error_info(error, ErrorInfo(Kind.MISSING, summary, name))
 
 
 def wrong_signature(
     function: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> Reported | None:
+) -> ErrorInfo | None:
     """Says so if the function cannot take these arguments."""
     try:
         signature = inspect.signature(function)
@@ -114,11 +88,11 @@ def wrong_signature(
         own = f"{name}({', '.join(signature.parameters)})"
         summary = f"Your `{own}` cannot take this call: {error}. Keep the starter's signature."
         key = "self" if "self" in signature.parameters else str(len(signature.parameters))
-        return Reported(ErrorInfo("signature", summary, key))
+        return ErrorInfo(Kind.SIGNATURE, summary, key)
     return None
 
 
-def changed_argument(function: Any, where: int | str) -> Reported:
+def changed_argument(function: Any, where: int | str) -> JudgeError:
     """`where` is the argument's position or keyword."""
     label = f"`{where}`"
     if isinstance(where, int):
@@ -128,7 +102,11 @@ def changed_argument(function: Any, where: int | str) -> Reported:
         except (TypeError, ValueError, IndexError):
             label = f"number {where + 1}"
     summary = f"Your code changed its argument {label} in place. The caller still needs it: work on a copy."
-    return Reported(ErrorInfo("changed", summary, str(where)))
+    return JudgeError(ErrorInfo(Kind.CHANGED_ARGUMENT, summary, str(where)))
+
+
+def unsendable(error: Exception, verb: str = "returned") -> ErrorInfo:
+    return ErrorInfo(Kind.UNSENDABLE, f"Your code {verb} {error}.")
 
 
 def _text_of(error: BaseException) -> str:
@@ -148,7 +126,7 @@ def _syntax(error: SyntaxError) -> ErrorInfo:
         if culprit and culprit in characters:
             summary += f"\n{advice}"
     frames = ((error.lineno, "<module>"),) if error.lineno else ()
-    return ErrorInfo("syntax", summary, frames=frames, column=max(1, error.offset or 1))
+    return ErrorInfo(Kind.SYNTAX, summary, frames=frames, column=max(1, error.offset or 1))
 
 
 def _advice(error: BaseException) -> str | None:

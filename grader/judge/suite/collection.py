@@ -14,8 +14,6 @@ from grader.judge.suite.hypothesis_adapter import Property
 
 __tracebackhide__ = True
 
-HIDDEN, SECRET = "test_hidden.py", "test_secret.py"
-
 
 class ProblemModule(pytest.Module):
     """A test file, imported as part of a package of its own folder, so that it can import its sibling."""

@@ -9,34 +9,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
-from typing import Any, TypedDict
+from typing import Any
+from unittest import TestCase
 
 import pytest
 from _pytest.config import _prepareconfig
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from grader.judge.report import TestInfo
-from grader.judge.suite import collection
-from grader.judge.suite.collection import HIDDEN, SECRET
+from grader.judge.spec import HIDDEN, REFERENCE, SECRET, Spec
+from grader.judge.suite import collection, unittest_adapter
+from grader.judge.suite.fixtures import Fixtures
 from grader.judge.suite.hypothesis_adapter import Property
 
-REFERENCE = "solution.py"
 _UNUSED_PLUGINS = (
     "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin stepwise "
-    "subtests terminal threadexception unittest unraisableexception warnings"
+    "subtests terminal threadexception unraisableexception warnings"
 )
-
-
-class Spec(TypedDict):
-    """All that the judge needs to know of a problem."""
-
-    slug: str
-    version: str
-    cpu_seconds: float
-    memory_mib: int
-    files: dict[str, str]
-    """The test files, and with secret tests the reference, by name."""
 
 
 class SuiteError(Exception):
@@ -72,6 +61,8 @@ class Suite:
         # The files are gone again before any submission runs.
         with tempfile.TemporaryDirectory(prefix="grader-") as folder:
             items = self._collect(Path(folder).resolve())
+        self.left_out = [item for item in items if unittest_adapter.is_left_out(item)]
+        items = [item for item in items if item not in self.left_out]
         by_id: dict[str, Test] = {}
         for item in items:
             info = _describe(item)
@@ -109,8 +100,11 @@ class Suite:
         self._plugin.submission = solution
         item._initrequest()
         try:
+            if isinstance(item.instance, TestCase):
+                vars(item.instance)["solution"] = solution
             state.setup(item)
-            yield collection.bound_test(item, case.property)
+            with unittest_adapter.set_up(item.instance):
+                yield collection.bound_test(item, case.property)
         finally:
             state.teardown_exact(None)
             item.funcargs = {}
@@ -119,7 +113,8 @@ class Suite:
     def _is_plain(self, item: pytest.Function) -> bool:
         definitions = item._fixtureinfo.name2fixturedefs
         return item.cls is None and all(
-            name in definitions and getattr(definitions[name][-1].func, "__self__", None) is self._plugin
+            name in ("solution", "reference")
+            and getattr(definitions[name][-1].func, "__self__", None) is self._plugin
             for name in item.fixturenames
         )
 
@@ -156,19 +151,10 @@ class Suite:
         return [item for item in items if isinstance(item, pytest.Function)]
 
 
-class _Plugin:
+class _Plugin(Fixtures):
     def __init__(self) -> None:
-        self.submission: Any = None
-        self.reference_module: ModuleType | None = None
+        super().__init__()
         self.errors: list[SuiteError] = []
-
-    @pytest.fixture
-    def solution(self) -> Any:
-        return self.submission
-
-    @pytest.fixture
-    def reference(self) -> ModuleType | None:
-        return self.reference_module
 
     def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
         return collection.ProblemModule.from_parent(parent, path=module_path)
@@ -181,6 +167,8 @@ class _Plugin:
         try:
             with _blaming(collector.path.name):
                 found = list(collector.collect())
+            if isinstance(collector, pytest.Class) and issubclass(collector.obj, TestCase):
+                found = unittest_adapter.in_source_order(found, collector.obj)
         except SuiteError as error:
             self.errors.append(error)
         return pytest.CollectReport(collector.nodeid, "passed", None, found)
@@ -223,7 +211,9 @@ def _flaw(item: pytest.Function, secret: bool) -> str | None:
         len(mark.args) == 1 and type(mark.args[0]) in (int, float) and 0 <= mark.args[0] < math.inf
     ):
         return "needs one number, 0 or more, in its points mark"
-    if any(item.get_closest_marker(name) for name in ("skip", "skipif", "xfail")):
+    if any(
+        item.get_closest_marker(name) for name in ("skip", "skipif", "xfail")
+    ) or unittest_adapter.is_expected_to_fail(item):
         return "is marked to be skipped or to fail, so no submission could pass"
     if inspect.iscoroutinefunction(item.obj) or inspect.isasyncgenfunction(item.obj):
         return "is asynchronous; write it as a plain function"

@@ -6,44 +6,48 @@ from typing import Any
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
 
 from grader.judge.client.channel import GraderFault
-from grader.judge.client.connection import Connection
+from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.feedback.failure import Failure
 from grader.judge.suite.hypothesis_adapter import Example, Property
+from grader.judge.wire.error_info import Kind
 from grader.judge.wire.output import Transcript
 
 __tracebackhide__ = True
 
 _SHRINK_SECONDS = 0.25
-_UNSHRINKABLE = ("timeout", "memory", "crashed", "struck", "missing", "signature", "slow")
-_NOT_THE_STUDENTS = (GraderFault, KeyboardInterrupt)
+_UNSHRINKABLE = (
+    *(Kind.TIMEOUT, Kind.MEMORY, Kind.CRASHED, Kind.NOT_RUN),
+    *(Kind.MISSING, Kind.SIGNATURE, Kind.SLOW, Kind.UNSUPPORTED),
+)
+NOT_THE_STUDENTS = (GraderFault, KeyboardInterrupt)
 
 
 class CaseRun:
     """`first` is the failure as it was met, in example number `example`; `smallest` is the one to show."""
 
-    def __init__(self, test: Callable[..., Any], found: Property | None, connection: Connection) -> None:
+    def __init__(self, test: Callable[..., Any], found: Property | None, state: RunState) -> None:
         self.first: Failure | None = None
         self.smallest: Failure | None = None
         self.example = 0
         self._test = test
         self._property = found
-        self._connection = connection
+        self._state = state
 
     def run(self) -> None:
         try:
             if self._property:
                 self._property.run(self._check)
             else:
-                self._test()
-        except _NOT_THE_STUDENTS:
+                self._call({})
+        except NOT_THE_STUDENTS:
             raise
         except BaseException as error:
-            self.first = self.smallest = Failure.of(error, self._connection)
+            self.first = self.smallest = Failure.of(error, self._state)
 
     def shrink(self) -> None:
         """Shrinking has its own time, and what is printed meanwhile is dropped."""
-        connection, first = self._connection, self.first
+        state, first = self._state, self.first
         if not self._property or not first or first.kind in _UNSHRINKABLE:
             return
         latest = first
@@ -52,10 +56,10 @@ class CaseRun:
             nonlocal latest
             try:
                 self._check(example)
-            except (*_NOT_THE_STUDENTS, StopTest, UnsatisfiedAssumption):
+            except (*NOT_THE_STUDENTS, StopTest, UnsatisfiedAssumption):
                 raise
             except BaseException as error:
-                latest = Failure.of(error, connection)
+                latest = Failure.of(error, state)
                 if latest.kind in _UNSHRINKABLE:
                     return None
                 return (latest.kind, latest.key) == (first.kind, first.key)
@@ -64,14 +68,21 @@ class CaseRun:
         def keep() -> None:
             self.smallest = latest
 
-        kept = connection.budget, connection.output, self.example
-        connection.budget, connection.output = TimeBudget(_SHRINK_SECONDS), Transcript()
+        kept = state.budget, state.output, self.example
+        state.budget, state.output = TimeBudget(_SHRINK_SECONDS), Transcript()
         try:
             self._property.shrink(fails, keep)
         finally:
-            connection.budget, connection.output, self.example = kept
+            state.budget, state.output, self.example = kept
 
     def _check(self, example: Example) -> None:
-        self._connection.new_record()
+        self._state.start_example()
         self.example += 1
-        self._test(**example)
+        self._call(example)
+
+    def _call(self, example: Example) -> None:
+        try:
+            self._test(**example)
+            self._state.raise_pending()
+        finally:
+            self._state.drop_pending()

@@ -1,33 +1,48 @@
-"""The plain-data format in which calls and results cross between the judge and a submission.
+"""The format of a message between the tests and a submission.
 
-A message is a four-byte length, that many bytes of JSON, and then the bytes of its arrays, in order.
-The JSON is a list of values. None, booleans, numbers and strings stand for themselves; anything else is
-a list that opens with a tag. Reading a message runs no code of its author's, and allocates in proportion
-to its length.
+A message is a four-byte length, that many bytes of JSON, and then the bytes of its arrays and long texts, in
+order. The JSON is a list: the notes, and then values. None, booleans, numbers and short strings stand for
+themselves. Anything else is a list that opens with a tag. A mutable container has a number after its tag, so
+that it is one object wherever it occurs. Reading a message runs no code of its author's, and allocates in
+proportion to its length.
 """
 
+import array
+import itertools
 import json
 import math
-from collections import deque
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
-MAX_BYTES = 32 << 20
-MAX_JSON_BYTES = 8 << 20
-MAX_ITEMS = 400_000
-MAX_DEPTH = 32
+from grader.judge.wire.data_types import (
+    BY_TAG,
+    DATA_TYPES,
+    SCALARS,
+    DataType,
+    describe_dtype,
+    dtype_from,
+    numpy_type,
+)
 
-_NUMBERS = frozenset({type(None), bool, int, float})
-_COLLECTIONS: dict[type, str] = {list: "list", tuple: "tuple", set: "set", frozenset: "frozenset"}
+MAX_BYTES = 32 << 20
+MAX_JSON_BYTES = 32 << 20
+MAX_ITEMS = 4_000_000
+MAX_DEPTH = 100
+MAX_INTEGER_BITS = 400_000
+
+_LONG_TEXT = 1000
+_LONG_LIST = 64
+_JSON_INTEGER_BITS = 2000
+"""Python can be set to refuse to print an integer of over 640 digits."""
+_NUMBERS = SCALARS - {str}
+_PACKED_LISTS = {float: "d", int: "q"}
 _DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQlLefdFD"}
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
-_SCALARS = _NUMBERS | {str}
+_SCALAR_CODES = {dtype.type: code for dtype, code in _CODES.items() if dtype.kind != "c"}
+_MUTABLE_TAGS = {"array", "rows", "packed", *(tag for tag, kind in BY_TAG.items() if kind.refill)}
 _load_json = json.JSONDecoder().raw_decode
 _dump_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -36,29 +51,44 @@ class Unsendable(Exception):
     """A value cannot cross. The text is a noun phrase that says what it is."""
 
 
+class TooLarge(Unsendable):
+    pass
+
+
 class BadMessage(Exception):
     """Bytes that no `Writer` made."""
 
 
-@dataclass(frozen=True)
-class Handle:
-    """Stands for an object that stays on the submission's side."""
+class Ref(NamedTuple):
+    """Stands for a value that is not plain data. `objects.py` defines the kinds."""
 
-    number: int
-    type_name: str
-    description: Any = None
-    """Plain data from which the other side can make the object."""
+    kind: str
+    parts: tuple[Any, ...]
 
 
-def _refuse(value: Any) -> Any:
+def _refuse(value: Any) -> Ref:
     raise Unsendable(f"an object of type {type(value).__name__}, which is not plain data")
 
 
 class Writer:
-    """Builds one message. `substitute` turns whatever is not plain data into something that is."""
+    """Builds one message.
 
-    def __init__(self, substitute: Callable[[Any], Any] = _refuse) -> None:
-        self._substitute = substitute
+    `refer` gives what to send for a value that is not plain data. `known` has the numbers, by id, of the
+    containers that the other side has seen before, and `numbers` supplies those of the others.
+    """
+
+    def __init__(
+        self,
+        refer: Callable[[Any], Any] = _refuse,
+        known: dict[int, int] | None = None,
+        numbers: Iterator[int] | None = None,
+    ) -> None:
+        self.containers: dict[int, Any] = {}
+        """The mutable containers that were packed, by number, each after those that it holds."""
+        self._refer = refer
+        self._known = {} if known is None else known
+        self._numbers = numbers or itertools.count()
+        self._sizes: dict[int, tuple[int, int] | None] = {}
         self._buffers: list[bytes] = []
         self._bytes = self._items = 0
 
@@ -68,151 +98,241 @@ class Writer:
         if kind in _NUMBERS:
             return value
         if kind is str:
-            self._count(size=len(value))
+            if len(value) > _LONG_TEXT:
+                return ["text", self._add_buffer(value.encode(errors="surrogatepass"))]
+            self._bytes += len(value)
             return value
         if depth > MAX_DEPTH:
             raise Unsendable(f"a {kind.__name__} that holds itself, or is nested over {MAX_DEPTH} deep")
-        if kind is np.ndarray and (code := _CODES.get(value.dtype)):
-            self._count(size=value.nbytes)
-            self._buffers.append(value.tobytes())
-            return ["array", code, value.shape]
-        if kind is Handle:
-            return ["handle", value.number, value.type_name, self.pack(value.description, depth + 1)]
-        if kind is list and len(value) > 1 and _is_table(value, tuple):
-            self._count(items=sum(map(len, value)) + len(value))
-            return ["rows", *value]
-        if kind in _COLLECTIONS:
-            return self._pack_items(_COLLECTIONS[kind], value, depth)
-        if kind is dict:
-            return self._pack_items("dict", [part for pair in value.items() for part in pair], depth)
-        if issubclass(kind, np.generic) and value.dtype.kind in "biuf" and (code := _CODES.get(value.dtype)):
+        if data_type := DATA_TYPES.get(kind):
+            if data_type.refill:
+                return self._pack_container(value, data_type, depth)
+            return [data_type.tag, *self._pack_parts(data_type.split(value), depth)]
+        if code := _SCALAR_CODES.get(kind):
             return ["scalar", code, value.item()]
+        if kind is Ref:
+            return ["ref", value.kind, *self._pack_parts(value.parts, depth)]
         if kind is bytes:
-            self._count(size=len(value))
-            self._buffers.append(value)
-            return ["bytes", len(value)]
-        if kind is complex:
-            return ["complex", value.real, value.imag]
-        return self.pack(self._substitute(value), depth + 1)
+            return ["bytes", self._add_buffer(value)]
+        if issubclass(kind, np.generic):
+            return ["item", self.pack(np.asarray(value), depth + 1)]
+        if data_type := numpy_type(kind):
+            return [data_type.tag, *self._pack_parts(data_type.split(value), depth)]
+        return self.pack(self._refer(value), depth + 1)
 
     def pack_all(self, values: Iterable[Any], depth: int = 0) -> list[Any]:
         return [value if type(value) in _NUMBERS else self.pack(value, depth) for value in values]
 
-    def finish(self, packed: list[Any]) -> bytes:
+    def start_again(self) -> None:
+        """Containers may have changed since they were packed, so those that come again are packed again."""
+        self._sizes.clear()
+
+    def finish(self, packed: list[Any], notes: Any = None) -> bytes:
+        """`notes` is plain JSON."""
         try:
-            header = _dump_json(packed).encode()
+            header = _dump_json([notes, *packed]).encode()
         except ValueError:
-            raise Unsendable("an integer with thousands of digits, which is past the limit") from None
-        if len(header) > MAX_JSON_BYTES:
-            raise Unsendable(f"more than the limit of {MAX_JSON_BYTES >> 20} MiB outside arrays")
+            header = _dump_json([notes, *map(_with_long_integers, packed)]).encode()
+        if len(header) > MAX_JSON_BYTES or _has_too_many_items(header):
+            raise TooLarge(f"more than the limit of {MAX_JSON_BYTES >> 20} MiB of data")
         return b"".join([len(header).to_bytes(4, "little"), header, *self._buffers])
 
-    def _pack_items(self, tag: str, items: Any, depth: int) -> list[Any]:
-        self._count(items=len(items) + 1)
-        return [tag, *self.pack_all(items, depth + 1)]
+    def _pack_container(self, value: Any, data_type: DataType, depth: int) -> list[Any]:
+        if (number := self._known.get(id(value))) is None:
+            number = self._known[id(value)] = next(self._numbers)
+        elif number in self._sizes:
+            if (size := self._sizes[number]) is None:
+                raise Unsendable(f"a {type(value).__name__} that holds itself")
+            self._count(*size)  # Whoever walks the copy meets it again in full.
+            return ["same", number]
+        self._sizes[number], size, items = None, self._bytes, self._items
+        try:
+            node = self._pack_content(value, data_type, number, depth)
+        finally:
+            self.containers[number] = value
+        self._sizes[number] = self._bytes - size, self._items - items
+        return node
+
+    def _pack_content(self, value: Any, data_type: DataType, number: int, depth: int) -> list[Any]:
+        if type(value) is np.ndarray and value.dtype.kind != "O":
+            self._count(size=value.nbytes)
+            if (code := _CODES.get(value.dtype)) is None:
+                code, value = _portable(value)
+            self._buffers.append(value.tobytes())
+            return ["array", number, code, value.shape]
+        if type(value) is list and len(value) > 1:
+            if type(value[0]) is tuple and _is_table(value, tuple):
+                self._count(items=sum(map(len, value)) + len(value))
+                return ["rows", number, *value]
+            if len(value) > _LONG_LIST and (packed := _packed_numbers(value)):
+                self._count(items=len(value))
+                return ["packed", number, packed.typecode, self._add_buffer(packed.tobytes())]
+        return [data_type.tag, number, *self._pack_parts(data_type.split(value), depth)]
+
+    def _pack_parts(self, parts: Any, depth: int) -> list[Any]:
+        self._count(items=len(parts) + 1)
+        return self.pack_all(parts, depth + 1)
+
+    def _add_buffer(self, data: bytes) -> int:
+        self._count(size=len(data))
+        self._buffers.append(data)
+        return len(data)
 
     def _count(self, size: int = 0, items: int = 0) -> None:
         self._bytes += size
         self._items += items
         if self._bytes > MAX_BYTES:
-            raise Unsendable(f"more than the limit of {MAX_BYTES >> 20} MiB of data")
+            raise TooLarge(f"more than the limit of {MAX_BYTES >> 20} MiB of data")
         if self._items > MAX_ITEMS:
-            raise Unsendable(f"more than the limit of {MAX_ITEMS:,} items outside arrays")
+            raise TooLarge(f"more than the limit of {MAX_ITEMS:,} items outside arrays")
+
+
+def _portable(value: np.ndarray) -> tuple[Any, np.ndarray]:
+    """An array of a rarer dtype, and that dtype's description. Extended precision differs between machines."""
+    if value.dtype.char in "gG":
+        value = value.astype(np.float64 if value.dtype.char == "g" else np.complex128)
+    elif value.dtype.kind == "T":
+        value = np.array(value.tolist(), dtype=str)
+    description = describe_dtype(value.dtype)
+    try:
+        return description, value.astype(dtype_from(description))
+    except ValueError:
+        raise Unsendable(f"an array of dtype {value.dtype}") from None
+
+
+def _packed_numbers(items: list[Any]) -> "array.array[Any] | None":
+    if (code := _PACKED_LISTS.get(type(items[0]))) and len(set(map(type, items))) == 1:
+        with suppress(OverflowError):
+            return array.array(code, items)
+    return None
 
 
 def _is_table(rows: list[Any], row_type: type) -> bool:
     """Long lists of calls are rows of scalars, and these need no work item by item."""
     return (
-        len(rows) <= MAX_ITEMS
-        and set(map(type, rows)) == {row_type}
+        set(map(type, rows)) == {row_type}
         and sum(map(len, rows)) <= MAX_ITEMS
-        and _SCALARS.issuperset(map(type, chain.from_iterable(rows)))
+        and SCALARS.issuperset(map(type, itertools.chain.from_iterable(rows)))
     )
 
 
-def simplify(value: Any) -> Any:
-    """The plain value for which a subclass or another kind of number stands; else the value itself."""
-    if isinstance(value, np.ndarray | np.generic):
-        array = np.asarray(np.ma.filled(value, np.nan) if value.dtype.kind == "f" else value)
-        if array.dtype.kind in "biufc":
-            fits = array.dtype.newbyteorder("=")
-            wide = np.float64 if array.dtype.kind == "f" else np.complex128
-            return array.astype(fits if fits in _CODES else wide)[()]
-        return array.tolist() if array.size <= MAX_ITEMS else value
-    if isinstance(value, Fraction | Decimal):
-        return float(value)
-    if type(value) in (range, deque):
-        return list(islice(value, MAX_ITEMS + 1))
-    if isinstance(value, str):
-        return str.__str__(value)
-    base: Any
-    for base in (int, float, tuple, list, dict):
-        if isinstance(value, base):
-            return base(value)
-    return value
+def _with_long_integers(node: Any) -> Any:
+    """The node with each integer that is too long for JSON in hexadecimal."""
+    if type(node) is int and node.bit_length() > _JSON_INTEGER_BITS:
+        if node.bit_length() > MAX_INTEGER_BITS:
+            raise Unsendable(f"an integer of over {int(MAX_INTEGER_BITS * math.log10(2)):,} digits")
+        return ["integer", hex(node)]
+    if type(node) is not list:
+        return node
+    if node[:1] == ["rows"]:
+        node = ["list", node[1], *(["tuple", *row] for row in node[2:])]
+    return [*map(_with_long_integers, node)]
 
 
-def encode(*values: Any) -> bytes:
-    writer = Writer()
-    return writer.finish(writer.pack_all(values))
+def _has_too_many_items(header: bytes) -> bool:
+    """Parsing makes some 50 bytes of each, so they are counted first."""
+    return len(header) > MAX_ITEMS and sum(map(header.count, (b",", b"[", b"{"))) > 2 * MAX_ITEMS
 
 
-def decode(message: bytes, resolve: Callable[[Handle], Any] = lambda handle: handle) -> list[Any]:
-    """The values of a message, with each handle replaced by what `resolve` makes of it."""
-    end = 4 + int.from_bytes(message[:4], "little")
-    if end > min(len(message), 4 + MAX_JSON_BYTES):
-        raise BadMessage("the header's length is wrong")
-    try:
-        packed = _load_json(message[4:end].decode("ascii"))[0]
-        if type(packed) is not list:
+class Reader:
+    """Reads one message, as far as its notes at first.
+
+    `resolve` makes a value of a `Ref`. `adopt` is given each container whose number is among `known`, with
+    its number, and gives the object to use for it.
+    """
+
+    def __init__(self, message: bytes) -> None:
+        self.containers: dict[int, Any] = {}
+        self._position = end = 4 + int.from_bytes(message[:4], "little")
+        if end > min(len(message), 4 + MAX_JSON_BYTES) or _has_too_many_items(header := message[4:end]):
+            raise BadMessage("the header's length is wrong")
+        try:
+            nodes = _load_json(header.decode("ascii"))[0]
+        except (ValueError, RecursionError) as error:
+            raise BadMessage(type(error).__name__) from None
+        if type(nodes) is not list or not nodes:
             raise BadMessage("the header is not a list")
-        return _Reader(message, end, resolve).unpack_all(packed, 0)
-    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
-        raise BadMessage(type(error).__name__) from None
-
-
-class _Reader:
-    def __init__(self, message: bytes, position: int, resolve: Callable[[Handle], Any]) -> None:
+        self.notes: Any = nodes[0]
+        self.nodes: list[Any] = nodes[1:]
+        self.resolve: Callable[[Ref], Any] = _unchanged
+        self.known: dict[int, Any] = {}
+        self.adopt: Callable[[int, Any], Any] | None = None
+        self.long_ranges = True
+        """Whether a range may stand for more items than a message could hold."""
         self._message = memoryview(message)
-        self._position = position
-        self._resolve = resolve
+        self._weights: dict[int, int] = {}
+        self._weight = 0
+        """How much a walk through all the values would meet, in items."""
 
-    def unpack_all(self, nodes: list[Any], depth: int) -> list[Any]:
+    def read(self, nodes: list[Any]) -> list[Any]:
+        """The values of some of `self.nodes`, which must be read in order."""
+        try:
+            return self._unpack_all(nodes, 0)
+        except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+            raise BadMessage(type(error).__name__) from None
+
+    def _unpack_all(self, nodes: list[Any], depth: int) -> list[Any]:
         if depth > MAX_DEPTH + 1:
             raise BadMessage("nested too deeply")
-        return [node if type(node) in _SCALARS else self._unpack(node, depth) for node in nodes]
+        self._weight += len(nodes)
+        return [node if type(node) in SCALARS else self._unpack(node, depth) for node in nodes]
 
     def _unpack(self, node: Any, depth: int) -> Any:
         tag = node[0]
-        if tag == "array":
-            return self._array(_DTYPES[node[1]], node[2])
-        if tag == "tuple":
-            return tuple(self.unpack_all(node[1:], depth + 1))
-        if tag == "list":
-            return self.unpack_all(node[1:], depth + 1)
+        if tag in _MUTABLE_TAGS:
+            if type(number := node[1]) is not int or number.bit_length() > 30:
+                raise BadMessage("a container has no number")
+            before = self._weight
+            value = self._content(node, depth)
+            if self.adopt and number in self.known:
+                value = self.adopt(number, value)
+            self.containers[number], self._weights[number] = value, self._weight - before
+            return value
+        if data_type := BY_TAG.get(tag):
+            value = data_type.join(self._unpack_all(node[1:], depth + 1))
+            if tag == "range" and not self.long_ranges:
+                self._add_weight(len(value))
+            return value
         match node:
             case ["scalar", str(code), int(number) | float(number)]:
                 return _DTYPES[code].type(number)
-            case ["handle", int(number), str(type_name), description]:
-                (description,) = self.unpack_all([description], depth + 1)
-                return self._resolve(Handle(number, type_name[:80], description))
-            case ["rows", *rows] if _is_table(rows, list):
-                return list(map(tuple, rows))
-            case ["dict", *parts]:
-                parts = self.unpack_all(parts, depth + 1)
-                return dict(zip(_spread(parts[::2]), parts[1::2], strict=True))
-            case ["set" | "frozenset", *items]:
-                return (set if tag == "set" else frozenset)(_spread(self.unpack_all(items, depth + 1)))
+            case ["ref", str(kind), *parts]:
+                return self.resolve(Ref(kind, tuple(self._unpack_all(parts, depth + 1))))
+            case ["same", int(number)]:
+                self._add_weight(self._weights[number])
+                return self.containers[number]
+            case ["text", int(size)]:
+                return str(self._take(size), errors="surrogatepass")
             case ["bytes", int(size)]:
                 return bytes(self._take(size))
-            case ["complex", float(real), float(imaginary)]:
-                return complex(real, imaginary)
+            case ["item", ["array" | "objects", *_] as holder]:
+                return self._content(holder, depth + 1)[()]
+            case ["integer", str(digits)] if len(digits) <= MAX_INTEGER_BITS // 4 + 3:
+                return int(digits, 16)
         raise BadMessage("unknown tag")
+
+    def _content(self, node: list[Any], depth: int) -> Any:
+        tag = node[0]
+        if tag == "array":
+            code = node[2]
+            return self._array(
+                _DTYPES[code] if type(code) is str and code in _DTYPES else dtype_from(code), node[3]
+            )
+        if tag == "rows":
+            if not _is_table(rows := node[2:], list):
+                raise BadMessage("the rows are not scalars")
+            self._weight += sum(map(len, rows))
+            return list(map(tuple, rows))
+        if tag == "packed":
+            if node[2] not in _PACKED_LISTS.values():
+                raise BadMessage("unknown type of number")
+            return self._take(node[3]).cast(node[2]).tolist()
+        return BY_TAG[tag].join(self._unpack_all(node[2:], depth + 1))
 
     def _array(self, dtype: np.dtype[Any], shape: list[Any]) -> np.ndarray:
         if len(shape) > 32:
             raise BadMessage("too many axes")
-        size = 1
+        size = dtype.itemsize
         for length in shape:
             if type(length) is not int or not 0 <= length <= MAX_BYTES:
                 raise BadMessage("impossible shape")
@@ -220,18 +340,31 @@ class _Reader:
         # An empty array takes no bytes, but a loop over its other axes would still take time.
         if size == 0 and math.prod(length or 1 for length in shape) > MAX_ITEMS:
             raise BadMessage("impossible shape")
-        return np.ndarray(shape, dtype, self._take(size * dtype.itemsize)).copy()
+        return np.ndarray(shape, dtype, self._take(size)).copy()
 
     def _take(self, size: int) -> memoryview:
         start, self._position = self._position, self._position + size
         if not start <= self._position <= len(self._message):
             raise BadMessage("the data ends early")
+        self._weight += size // 8
         return self._message[start : self._position]
 
+    def _add_weight(self, items: int) -> None:
+        self._weight += items
+        if self._weight > MAX_ITEMS + MAX_BYTES // 8:
+            raise BadMessage("too many items")
 
-def _spread(keys: list[Any]) -> list[Any]:
-    """Refuse keys that were chosen to collide: a table of them takes quadratic time to build."""
-    hashes = set(map(hash, keys))
-    if len(keys) - len(hashes) > max(64, len(keys) // 50):
-        raise BadMessage("colliding keys")
-    return keys
+
+def _unchanged(ref: Ref) -> Any:
+    return ref
+
+
+def encode(*values: Any) -> bytes:
+    """A message of plain data alone."""
+    writer = Writer()
+    return writer.finish(writer.pack_all(values))
+
+
+def decode(message: bytes) -> list[Any]:
+    reader = Reader(message)
+    return reader.read(reader.nodes)

@@ -8,6 +8,9 @@ from typing import Any
 KEPT = 4000
 """Characters kept at each end."""
 
+MAX_HEARD = 4_000_000
+"""Characters that a test can capture in one call."""
+
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -54,23 +57,28 @@ class Transcript:
         self.tail = self.tail[-KEPT:]
 
 
-class Capture(io.TextIOBase):
-    """The submission's `sys.stdout`. `echo` hears the first of the text as it is printed."""
-
-    encoding = "utf-8"
+class Capture:
+    """The submission's `sys.stdout` and `sys.stderr`. `echo` hears the first of the text as it is printed."""
 
     def __init__(self, echo: Callable[[str], None] | None = None) -> None:
+        self.stdout, self.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
+        self.listening = False
+        """Whether the test captures output itself, and so needs all of it."""
         self._transcript = Transcript()
         self._echo = echo
         self._echo_room = KEPT if echo else 0
-        self.buffer = _Bytes(self)
+        self._heard: list[tuple[str, io.StringIO]] = []
+        self._heard_room = MAX_HEARD
 
-    def write(self, text: str, /) -> int:
+    def add(self, stream: str, text: str) -> None:
         self._transcript.add(text)
+        if self.listening and self._heard_room > 0:
+            if not self._heard or self._heard[-1][0] != stream:
+                self._heard.append((stream, io.StringIO(newline="")))
+            self._heard_room -= self._heard[-1][1].write(text[: self._heard_room])
         if self._echo_room > 0 and self._echo:
             self._echo(storable(text[: self._echo_room]))
             self._echo_room -= len(text)
-        return len(text)
 
     def take(self) -> tuple[str, int, str] | None:
         """What was printed since the last time, if anything."""
@@ -78,6 +86,23 @@ class Capture(io.TextIOBase):
             return None
         taken, self._transcript = self._transcript, Transcript()
         return taken.parts()
+
+    def take_heard(self) -> list[tuple[str, str]]:
+        heard, self._heard, self._heard_room = self._heard, [], MAX_HEARD
+        return [(stream, text.getvalue()) for stream, text in heard]
+
+
+class _Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, capture: Capture, name: str) -> None:
+        self._capture = capture
+        self._name = name
+        self.buffer = _Bytes(self)
+
+    def write(self, text: str, /) -> int:
+        self._capture.add(self._name, text)
+        return len(text)
 
     def writable(self) -> bool:
         return True
@@ -93,11 +118,11 @@ class Capture(io.TextIOBase):
 
 
 class _Bytes(io.RawIOBase):
-    def __init__(self, capture: Capture) -> None:
-        self._capture = capture
+    def __init__(self, stream: _Stream) -> None:
+        self._stream = stream
 
     def write(self, data: Any, /) -> int:
-        self._capture.write(str(data, "utf-8", "replace"))
+        self._stream.write(str(data, "utf-8", "replace"))
         return len(data)
 
     def writable(self) -> bool:

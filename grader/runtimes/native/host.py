@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
@@ -19,7 +20,9 @@ from grader.judge import warmup
 from grader.judge.client.channel import Channel
 from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.grading import Grading, Options
+from grader.judge.reference_run import profile_reference
 from grader.judge.report import plain
+from grader.judge.submission.environment import seeding_warning
 from grader.judge.suite.pytest_adapter import Suite, SuiteError
 from grader.runtimes.native.channel import ChildChannel
 from grader.runtimes.native.forkserver_client import ForkServer
@@ -94,7 +97,9 @@ class Host:
         return {"tests": plain([test.info for test in suite.tests]), "examples": examples}
 
     def _warm_up(self, child: ChildChannel, code: str) -> None:
-        report = Grading(self._warmup, code, lambda: _Borrowed(child), "native", Options()).run([])
+        report = Grading(
+            self._warmup, warmup.PROFILE, code, lambda: _Borrowed(child), "native", Options()
+        ).run([])
         json.dumps(report.to_dict())
 
     def _spares(self) -> list[ChildChannel]:
@@ -121,7 +126,9 @@ class Host:
             memory_mib = problem.suite.spec["memory_mib"]
             if memory_mib != _USUAL_MEMORY_MIB:
                 spares = [ChildChannel(self._fork_server, memory_mib)]
-            has_secrets = problem.suite.tests[-1].info.secret and job["options"].get("secret", True)
+            has_secrets = (
+                problem.suite.tests[-1].info.secret and "code" in job and job["options"].get("secret", True)
+            )
             if has_secrets and len(spares) < 2:
                 spares.append(ChildChannel(self._fork_server, memory_mib))  # Starts while hidden tests run.
 
@@ -131,10 +138,7 @@ class Host:
                     child.share_core(self._core)
                 return child
 
-            grading = Grading(problem.suite, job["code"], open_channel, "native", Options(**job["options"]))
-            report = grading.run(problem.mistakes).to_dict()
-            answer = {"report": report, "behaviour": grading.behaviour, "seconds": grading.seconds}
-            self._jobs.send_bytes(json.dumps(answer).encode())
+            self._jobs.send_bytes(json.dumps(_answer(job, problem, open_channel)).encode())
             os._exit(0)
         except (EOFError, BrokenPipeError):
             pass  # The pool has gone.
@@ -144,13 +148,23 @@ class Host:
             os._exit(1)
 
 
+def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
+    if "code" not in job:
+        profile, is_stable = profile_reference(problem.suite, open_channel)
+        return {"profile": profile, "is_stable": is_stable}
+    options = Options(**job["options"])
+    grading = Grading(problem.suite, job["profile"], job["code"], open_channel, "native", options)
+    report = grading.run(problem.mistakes).to_dict()
+    return {"report": report, "behaviour": grading.behaviour, "seconds": grading.seconds}
+
+
 def main() -> None:
     control, jobs = (Connection(int(fd)) for fd in sys.argv[1:3])
     fork_server = ForkServer(sys.argv[3])
     host = Host(control, jobs, fork_server, json.loads(sys.argv[4]))
     refusal = fork_server.wait_until_ready()
     try:
-        control.send_bytes(json.dumps({"refusal": refusal}).encode())
+        control.send_bytes(json.dumps({"refusal": refusal, "warning": seeding_warning()}).encode())
         if refusal is None:
             host.run()
     except (EOFError, ConnectionError):

@@ -30,6 +30,8 @@ class HostClient:
         """The version of each problem that the host holds."""
         self.advised: dict[str, str] = {}
         """Likewise for each problem's known mistakes."""
+        self.warning: str | None = None
+        """What the host found amiss as it started."""
         self._settings = [mode, json.dumps(core)]
         self._process: subprocess.Popen[bytes] | None = None
         self._ready = False
@@ -57,7 +59,9 @@ class HostClient:
     def wait_until_ready(self) -> None:
         self.start()
         if not self._ready:
-            if refusal := self._ask(self._control, None, _START_SECONDS)["refusal"]:
+            greeting = self._ask(self._control, None, _START_SECONDS)
+            self.warning = greeting["warning"]
+            if refusal := greeting["refusal"]:
                 self.stop()
                 raise SandboxUnavailable(f"Submissions cannot be confined here: {refusal}.")
             self._ready = True

@@ -1,38 +1,22 @@
 """A bounded pool of warm judges. Every method blocks, and may be called from any thread."""
 
-import json
+import logging
 import os
 import sys
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeVar
+from typing import Literal, Self, TypeVar
 
-from grader.course import CourseError, Problem
-from grader.judge.report import Report, TestInfo, plain
-from grader.runtimes.native import disk_cache
+from grader.course import Problem
+from grader.judge.report import Report, TestInfo
+from grader.judge.spec import Fault
 from grader.runtimes.native.host_client import HostClient, JudgeFault, SandboxUnavailable
+from grader.runtimes.native.problem_cache import ProblemCache
 
 __all__ = ["JudgeFault", "JudgePool", "SandboxUnavailable"]
 
 T = TypeVar("T")
-_HIDDEN, _REFERENCE = "test_hidden.py", "solution.py"
-
-
-@dataclass(frozen=True)
-class _Collected:
-    version: str
-    tests: list[TestInfo]
-    examples: dict[str, str | None]
-
-
-@dataclass(frozen=True)
-class _Advice:
-    key: str
-    problem: Problem
-    mistakes: list[dict[str, Any]]
 
 
 class JudgePool:
@@ -45,13 +29,13 @@ class JudgePool:
         self._free = list(self._hosts)
         self._changed = threading.Condition()
         self._closed = False
-        self._collected: dict[str, _Collected] = {}
-        self._advice: dict[str, _Advice] = {}
-        self._advice_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._problems = ProblemCache(self._with_host)
         try:
             for host in self._hosts:
                 host.start()
             self._hosts[0].wait_until_ready()
+            if warning := self._hosts[0].warning:
+                logging.getLogger(__name__).warning(warning)
         except BaseException:
             self.close()
             raise
@@ -82,8 +66,10 @@ class JudgePool:
     ) -> Report:
         """Raises CourseError if the problem's tests are broken."""
         try:
-            advice = self._advice_for(problem) if diagnose else None
-            answer = self._judge(problem, code, advice, secret=secret, shrink=shrink, fail_fast=fail_fast)
+            advice = self._problems.advice(problem) if diagnose else None
+            answer = self._problems.judge(
+                problem, code, advice, secret=secret, shrink=shrink, fail_fast=fail_fast
+            )
         except (JudgeFault, SandboxUnavailable) as fault:
             message = f"The grader failed, through no fault of your code ({fault}). This is not a mark."
             return Report.grader_error(problem.slug, problem.version, "native", message)
@@ -91,98 +77,26 @@ class JudgePool:
 
     def cpu_seconds(self, problem: Problem, code: str) -> dict[str, float]:
         """The time that counts against each test's limit, by test id."""
-        seconds: dict[str, float] = self._judge(problem, code, None, shrink=False)["seconds"]
+        seconds: dict[str, float] = self._problems.judge(problem, code, None, shrink=False)["seconds"]
         return seconds
 
     def describe(self, problem: Problem) -> list[TestInfo]:
-        return self._collect(problem).tests
+        return self._problems.collected(problem).tests
+
+    def faults(self, problem: Problem) -> list[Fault]:
+        """What the problem's tests do that cannot cross the boundary."""
+        return list(self._problems.profile(problem)["faults"].values())
 
     def prepare(self, problem: Problem) -> None:
         """Do now all that the problem's first submissions would wait for."""
-        advice = self._advice_for(problem)
+        self._problems.profile(problem)
+        advice = self._problems.advice(problem)
         for host in self._hosts:
-            self._with_host(lambda taken: self._load(taken, problem, advice), host)
+            self._with_host(lambda taken: self._problems.load(taken, problem, advice), host)
 
     def browser_payload(self, problem: Problem) -> str:
         """What the browser's judge needs. It holds no secret test, and no solution's source."""
-        collected = self._collect(problem)
-        files = {name: source for name, source in problem.tests.items() if name == _HIDDEN}
-        payload = {
-            "spec": _spec(problem, files),
-            "tests": plain([test for test in collected.tests if not test.secret]),
-            "examples": {
-                key: value for key, value in collected.examples.items() if not key.startswith("secret/")
-            },
-            "mistakes": self._advice_for(problem).mistakes,
-        }
-        return json.dumps(payload, separators=(",", ":"))
-
-    def _judge(self, problem: Problem, code: str, advice: _Advice | None, **options: bool) -> dict[str, Any]:
-        job = {"slug": problem.slug, "code": code, "options": {**options, "diagnose": advice is not None}}
-
-        def run(host: HostClient) -> dict[str, Any]:
-            self._load(host, problem, advice)
-            # Only a test that never ends, or a machine that has stalled, meets this limit.
-            return host.judge(job, seconds=120 + 40 * problem.limits.cpu_seconds)
-
-        return self._with_host(run)
-
-    def _collect(self, problem: Problem) -> _Collected:
-        known = self._collected.get(problem.slug)
-        if known and known.version == problem.version:
-            return known
-        return self._with_host(lambda host: self._load_tests(host, problem))
-
-    def _load(self, host: HostClient, problem: Problem, advice: _Advice | None) -> None:
-        if host.loaded.get(problem.slug) != problem.version:
-            self._load_tests(host, problem)
-        if advice and host.advised.get(problem.slug) != advice.key:
-            host.load({"slug": problem.slug, "mistakes": advice.mistakes})
-            host.advised[problem.slug] = advice.key
-
-    def _load_tests(self, host: HostClient, problem: Problem) -> _Collected:
-        name = disk_cache.key("examples", problem.version)
-        known = self._collected.get(problem.slug)
-        examples = known.examples if known and known.version == problem.version else disk_cache.read(name)
-        spec = _spec(problem, {**problem.tests, _REFERENCE: problem.reference})
-        answer = host.load({"slug": problem.slug, "spec": spec, "examples": examples})
-        if "broken" in answer:
-            folder = problem.reference_folder if answer["file"] == _REFERENCE else problem.folder
-            raise CourseError(f"{folder}/{answer['broken']}")
-        if examples is None:
-            disk_cache.write(name, answer["examples"])
-        host.loaded[problem.slug] = problem.version
-        host.advised.pop(problem.slug, None)
-        collected = _Collected(
-            problem.version, [TestInfo(**test) for test in answer["tests"]], answer["examples"]
-        )
-        self._collected[problem.slug] = collected
-        return collected
-
-    def _advice_for(self, problem: Problem) -> _Advice:
-        """Each known mistake's behaviour on the hidden tests, with its advice."""
-        with self._advice_locks[problem.slug]:
-            known = self._advice.get(problem.slug)
-            if known and known.problem is problem:
-                return known
-            mistakes = [
-                {
-                    "name": mistake.name,
-                    "advice": mistake.advice,
-                    "behaviour": self._behaviour(problem, mistake.source),
-                }
-                for mistake in problem.mistakes
-                if mistake.advice
-            ]
-            self._advice[problem.slug] = advice = _Advice(disk_cache.key(mistakes), problem, mistakes)
-            return advice
-
-    def _behaviour(self, problem: Problem, code: str) -> Any:
-        name = disk_cache.key("behaviour", problem.version, code)
-        if (behaviour := disk_cache.read(name)) is None:
-            behaviour = self._judge(problem, code, None, secret=False, shrink=False)["behaviour"]
-            disk_cache.write(name, behaviour)
-        return behaviour
+        return self._problems.browser_payload(problem)
 
     def _with_host(self, work: Callable[[HostClient], T], wanted: HostClient | None = None) -> T:
         """A judge may have died while it waited, so work that meets a fault gets one more try."""
@@ -217,7 +131,3 @@ def _cores(hosts: int) -> Sequence[int | None]:
     """A core for each host, if the pool has exactly one for each. Otherwise the kernel chooses."""
     cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
     return cores if len(cores) == hosts else [None] * hosts
-
-
-def _spec(problem: Problem, files: dict[str, str]) -> dict[str, Any]:
-    return {"slug": problem.slug, "version": problem.version, **problem.limits.model_dump(), "files": files}

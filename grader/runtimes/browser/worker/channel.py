@@ -176,7 +176,7 @@ class WatchedChannel:
         at, interruption = self._supervisor.place(timed)
         if interruption is None:
             return self._supervisor.make_call(at, self._executor, request, seconds, serve)
-        self._capture.write(interruption.get("output", ""))
+        self._capture.stdout.write(interruption.get("output", ""))
         words = base64.b64decode(interruption.get("words", "")) or self._executor.last_words(None)
         status = interruption["status"]
         used = 0 if status == "crashed" else math.inf

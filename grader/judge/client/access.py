@@ -1,0 +1,66 @@
+"""Which of a test's objects a submission may have, and which of their members it may use."""
+
+import functools
+import string
+import sys
+from collections import UserString
+from types import CellType, CodeType, FrameType, MethodType, ModuleType
+from typing import Any
+from unittest import TestCase
+
+from grader.judge.wire.messages import FUNCTION_NAMES
+from grader.judge.wire.type_info import is_library
+
+_CLOSED_TYPES = (FrameType, CodeType, CellType, ModuleType, TestCase, string.Formatter)
+_CLOSED_PACKAGES = {
+    "grader",
+    "pytest",
+    "_pytest",
+    "pluggy",
+    "hypothesis",
+    "ctypes",
+    "_ctypes",
+    "_cffi_backend",
+}
+_CLOSED_MEMBERS: dict[type, tuple[str, ...]] = {
+    functools.partial: ("func", "args", "keywords"),
+    # A format string can read any attribute of the arguments.
+    str: ("format", "format_map"),
+    UserString: ("format", "format_map"),
+}
+
+
+def is_closed_class(kind: type) -> bool:
+    """Whether its objects lead into the judge."""
+    return issubclass(kind, _CLOSED_TYPES) or any(
+        str(base.__module__).partition(".")[0] in _CLOSED_PACKAGES for base in kind.__mro__
+    )
+
+
+def may_have(value: Any) -> bool:
+    """A library's class is never given by reference, since the submission could call it in the judge."""
+    if issubclass(type(value), type):
+        return not (is_closed_class(value) or is_library(value.__module__))
+    return not is_closed_class(type(value))
+
+
+def may_read(target: Any, name: str) -> bool:
+    if name.startswith("_"):
+        return name in FUNCTION_NAMES and callable(target) and not isinstance(target, type)
+    if any(isinstance(target, kind) and name in names for kind, names in _CLOSED_MEMBERS.items()):
+        return False
+    # With a mock's own members a submission could forge the record of its calls.
+    mock = sys.modules.get("unittest.mock")
+    return not (mock and isinstance(target, mock.NonCallableMock) and name in _mock_members(mock))
+
+
+def may_write(target: Any, name: Any) -> bool:
+    """Data only: a test may go on to use its own classes and methods to work out what it expects."""
+    if type(name) is not str or name.startswith("_") or not may_read(target, name):
+        return False
+    return not isinstance(target, type | MethodType) and not callable(getattr(type(target), name, None))
+
+
+@functools.cache
+def _mock_members(mock: ModuleType) -> frozenset[str]:
+    return frozenset({*dir(mock.Mock), *dir(mock.AsyncMock), "method_calls"})

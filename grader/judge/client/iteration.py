@@ -1,0 +1,39 @@
+"""Iteration over a proxy: one item at a time, so that an endless or lazy generator works."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.judge.client.state import Call, RunState
+
+ONE_BY_ONE = 1000
+"""After this many items, an iterator is read up to an eighth ahead, to save round trips."""
+LIST = "__list__"
+"""The name of a call that stands for a whole iteration."""
+
+
+@dataclass
+class Iteration:
+    taken: int = 0
+    ahead: deque[Any] = field(default_factory=deque)
+    end: BaseException | None = None
+    """What was raised after the items that are ahead."""
+
+    @property
+    def batch(self) -> int:
+        return min(self.taken // 8, 10_000)
+
+
+def fold(iterator: Any, state: RunState) -> None:
+    """Record an iteration that has just ended as `list(x)`, if nothing else happened during it."""
+    start = len(state.calls) - 1
+    while start >= 0 and state.calls[start].name in ("__next__", "__len__"):
+        start -= 1
+    first, *later = state.calls[max(start, 0) :] or [None]
+    if not first or first.name != "__iter__" or first.result is not iterator:
+        return
+    if all(call.target is (iterator if call.name == "__next__" else first.target) for call in later):
+        if state.log.fold(1 + len(later)):
+            items = [call.result for call in later[:-1] if call.name == "__next__"]
+            state.current = Call(first.target, LIST, (), {}, items)
+            state.calls[start:] = [state.current]

@@ -1,0 +1,60 @@
+"""Values as the checks and the feedback want them. Nothing here makes a request."""
+
+from collections import deque
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from operator import is_
+from typing import Any
+
+import numpy as np
+
+from grader.judge.wire.codec import MAX_ITEMS
+from grader.judge.wire.data_types import DATA_TYPES, SCALARS
+from grader.judge.wire.proxies import plain_value, remote_of
+
+_MAX_DEPTH = 110
+
+
+@dataclass(eq=False)
+class Opaque:
+    """In place of a proxy. It equals nothing, and has no operators."""
+
+    type_name: str
+
+    def __repr__(self) -> str:
+        return f"<{self.type_name} object>"
+
+
+def as_data(value: Any, depth: int = 0) -> Any:
+    """The value in the simplest types that stand for it, with no proxy in it. Itself, if it is so already."""
+    kind = type(value)
+    if kind in SCALARS or depth > _MAX_DEPTH:
+        return value
+    if remote := remote_of(value):
+        base = remote.value_base
+        return as_data(plain_value(value, base), depth + 1) if base else Opaque(remote.type_name)
+    if issubclass(kind, np.ndarray | np.generic):
+        if value.dtype.kind not in "biufc":
+            return as_data(value.tolist(), depth + 1)
+        return (
+            np.ma.filled(value.astype(float), np.nan) if hasattr(kind, "mask") and value.mask.any() else value
+        )
+    if kind in (Fraction, Decimal):
+        try:
+            return float(value)
+        except (OverflowError, ValueError):
+            return value
+    if kind is deque or (kind is range and not value[MAX_ITEMS:]):
+        value, kind = list(value), list
+    base = next((base for base in (list, tuple, dict, set, frozenset) if issubclass(kind, base)), None)
+    if base is None:
+        return value
+    parts = DATA_TYPES[base].split(value)
+    simple = parts if SCALARS.issuperset(map(type, parts)) else [as_data(part, depth + 1) for part in parts]
+    if kind is base and all(map(is_, simple, parts)):
+        return value
+    try:
+        return DATA_TYPES[base].join(simple)
+    except (TypeError, ValueError):  # A key has become a list.
+        return Opaque(kind.__name__)

@@ -1,0 +1,124 @@
+"""The judge's table of objects: what a test may send, and what it accepts from a submission."""
+
+import builtins
+from functools import cache
+from pathlib import PurePath
+from typing import Any
+
+from grader.judge.client import access
+from grader.judge.client.trust import Trust
+from grader.judge.wire.codec import Ref
+from grader.judge.wire.exceptions import ExceptionParts, parts_of
+from grader.judge.wire.objects import ObjectTable
+from grader.judge.wire.proxies import Owner, remote_of
+from grader.judge.wire.type_info import (
+    OPERATORS,
+    TypeInfo,
+    global_name,
+    is_data_class,
+    is_library,
+    loaded_global,
+)
+
+__tracebackhide__ = True
+
+_WORTH_SEALING = (OPERATORS - {"__hash__"}) | {"__len__", "__iter__", "__next__", "__getitem__"}
+
+
+class Private(AttributeError):
+    """The submission asked for a member that it may not have."""
+
+
+class JudgeObjects(ObjectTable):
+    private = True
+
+    def __init__(self, owner: Owner, trust: Trust) -> None:
+        super().__init__(owner)
+        self.sealing = False
+        """Whether the message being read should hold only data."""
+        self.objects_read = 0
+        self._trust = trust
+        self._sealed: dict[int, Any] = {}
+
+    def global_name(self, value: Any) -> list[str] | None:
+        return global_name(value)
+
+    def find_global(self, module: str, name: str, built_in: str = "") -> Any:
+        """Nothing is imported for a submission. A test that names a class has imported its module."""
+        found = loaded_global(module, name)
+        if not is_data_class(found):
+            return _stand_in(name[:80], built_in)
+        return (
+            _stand_in(name, "BaseException")
+            if issubclass(found, KeyboardInterrupt | GeneratorExit)
+            else found
+        )
+
+    def member(self, target: Any, name: str) -> Any:
+        if not (self.may_use(target) and access.may_read(target, name)):
+            raise Private(f"`{name}` is private to the test's {type(target).__name__}")
+        return getattr(target, name)
+
+    def may_use(self, target: Any) -> bool:
+        """What was sent as a copy or by name has a number only so that it can come back."""
+        if id(target) not in self._numbers and not self.is_unnumbered(target):
+            return False
+        is_copy = isinstance(target, PurePath) or remote_of(target) or global_name(target)
+        return not is_copy and access.may_have(target)
+
+    def may_export(self, value: Any) -> bool:
+        return access.may_have(value)
+
+    def is_trusted(self, info: TypeInfo, bases: list[type]) -> bool:
+        if self._trust.believes_class(info.name):
+            return True
+        return "own operators" not in info.flags and any(
+            remote.trusted and not remote.info.builtin for remote in filter(None, map(remote_of, bases))
+        )
+
+    def exception_parts(self, error: BaseException) -> ExceptionParts:
+        """A failed check's text holds what the test expects."""
+        kind = next(base for base in type(error).__mro__ if not access.is_closed_class(base))
+        if kind is not type(error) or isinstance(error, AssertionError):
+            return ExceptionParts(kind, (), (), "", None)
+        parts = parts_of(error)
+        return parts._replace(
+            attributes=tuple(pair for pair in parts.attributes if not pair[0].startswith("_"))
+        )
+
+    def refer(self, value: Any) -> Any:
+        if issubclass(type(value), PurePath) and is_library(type(value).__module__):
+            return Ref("path", (type(value).__name__, str(value), self.export(value)))
+        return super().refer(value)
+
+    def proxy(self, number: int | None, kind: int, value: Any = None) -> Any:
+        """Where data was expected, an object gets a second proxy, which forwards no operators."""
+        self.objects_read += 1
+        if not self.sealing or _WORTH_SEALING.isdisjoint(self.class_remote(kind).info.specials):
+            return super().proxy(number, kind, value)
+        if number in self._sealed:
+            return self._sealed[number]
+        sealed = self.new_proxy(number, kind, value)
+        if remote := remote_of(sealed):
+            remote.trusted, remote.sealed = False, True
+        if number is not None:
+            self._sealed[number] = sealed
+        return sealed
+
+    def release_proxies(self, kept: set[int]) -> None:
+        """The submission lets go of all its objects but its classes and these."""
+        for table in (self.imports, self._sealed):
+            for number in table.keys() - kept:
+                if (remote := remote_of(table[number])) and not remote.is_class:
+                    remote.released = True
+                    del table[number]
+        self._copied.clear()
+
+
+@cache
+def _stand_in(name: str, built_in: str) -> type:
+    """For an exception's class that the judge does not have, or that would stop the judge itself."""
+    base = vars(builtins)[built_in]
+    if not issubclass(base, BaseException):
+        raise TypeError
+    return type(name, (BaseException if issubclass(base, KeyboardInterrupt | GeneratorExit) else base,), {})

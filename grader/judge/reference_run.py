@@ -1,0 +1,74 @@
+"""Runs a problem's tests on its reference, once, to learn how far to trust a submission.
+
+A test that the reference fails through `solution`, but passes as an ordinary module, asks for something that
+the boundary does not carry. That is the author's fault, and no submission is marked on it.
+"""
+
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from types import ModuleType
+
+from grader.judge.client.channel import Channel
+from grader.judge.client.connection import Connection
+from grader.judge.client.state import RunState
+from grader.judge.client.time_budget import TimeBudget
+from grader.judge.client.trust import Trust
+from grader.judge.spec import REFERENCE, Profile
+from grader.judge.submission.environment import MODULE_NAME
+from grader.judge.suite.faults import fault_at, unsupported
+from grader.judge.suite.pytest_adapter import Suite, Test
+from grader.judge.suite.run_test import run_test
+from grader.judge.wire.error_info import Kind
+
+_LIMITS = (Kind.TIMEOUT, Kind.MEMORY, Kind.CRASHED, Kind.NOT_RUN, Kind.SLOW)
+_RULES = (*_LIMITS, Kind.CHANGED_ARGUMENT, Kind.REFUSED)
+"""A reference that breaks one of these is simply wrong, as a submission would be."""
+_DIFFERS = "The reference passes this test as an ordinary module, but not through `solution`."
+_LOST_WRITE = (
+    "This test changes a container that the submission holds, after the submission has changed it too or many "
+    "calls later, so the change is lost. Read the container again just before changing it."
+)
+_USUAL_REMEDY = (
+    "The submission runs in another process: use it only through `solution`, compare its objects with its "
+    'objects and data with data, and see "What crosses" in the guide for authors.'
+)
+
+
+def profile_reference(suite: Suite, open_channel: Callable[[], Channel]) -> tuple[Profile, bool]:
+    """The profile, and whether it is sure to be the same another time."""
+    trust, failed, faults, is_stable = Trust(None), [], {}, True
+    state = RunState.for_spec(suite.spec, TimeBudget(suite.spec["cpu_seconds"]), trust)
+    with closing(Connection(suite.spec["files"][REFERENCE], open_channel, state)) as connection:
+        for test in suite.tests:
+            failure = run_test(suite, test, connection.start_case, state, shrink=False).first
+            if failure:
+                failed.append(test.info.id)
+                is_stable = is_stable and failure.kind not in _LIMITS
+            lost_write = connection.take_lost_write()
+            if fault := unsupported(test, failure):
+                faults[test.info.id] = fault
+            elif lost_write:
+                faults[test.info.id] = fault_at(test, failure, _LOST_WRITE)
+            elif failure and failure.kind not in _RULES and _passes_directly(suite, test):
+                faults[test.info.id] = fault_at(test, failure, f"{_DIFFERS} {state.remedy or _USUAL_REMEDY}")
+    profile = Profile(
+        classes=sorted(trust.classes),
+        data_only=sorted(trust.data_only),
+        habits=sorted(trust.habits),
+        failed=failed,
+        faults=faults,
+    )
+    return profile, is_stable
+
+
+def _passes_directly(suite: Suite, test: Test) -> bool:
+    def load() -> ModuleType:
+        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+        exec(compile(suite.spec["files"][REFERENCE], REFERENCE, "exec", dont_inherit=True), vars(module))
+        return module
+
+    try:
+        return run_test(suite, test, load, RunState(TimeBudget(), Trust(None)), shrink=False).first is None
+    finally:
+        sys.modules.pop(MODULE_NAME, None)

@@ -1,0 +1,51 @@
+"""Tells which argument a call has changed."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Container
+from typing import Any
+
+from grader.judge.wire.data_types import DATA_TYPES, MUTABLE, SCALARS
+from grader.judge.wire.snapshots import Snapshot, matches, same_data, snapshot
+
+Snapshots = list[tuple[int | str, Any, Snapshot]]
+"""Each container among the arguments, after the position or keyword of the argument that holds it."""
+
+
+def take_snapshots(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Snapshots:
+    snapshots: Snapshots = []
+    if kwargs or not SCALARS.issuperset(map(type, args)):
+        for where, value in itertools.chain(enumerate(args), kwargs.items()):
+            _collect(value, where, snapshots)
+    return snapshots
+
+
+def changed_argument(snapshots: Snapshots, changed_by_test: Container[int]) -> int | str | None:
+    for where, container, before in snapshots:
+        if not matches(container, before, same_data) and id(container) not in changed_by_test:
+            if not (type(container) is defaultdict and _was_only_read(container, before)):
+                return where
+    return None
+
+
+def _collect(value: Any, where: int | str, snapshots: Snapshots) -> None:
+    if type(value) in MUTABLE:
+        snapshots.append((where, value, parts := snapshot(value)))
+        if type(parts) is tuple:
+            return
+    elif issubclass(type(value), tuple):
+        parts = list(tuple.__iter__(value))
+    else:
+        return
+    if not SCALARS.issuperset(map(type, parts)):
+        for part in parts:
+            _collect(part, where, snapshots)
+
+
+def _was_only_read(table: defaultdict[Any, Any], before: Snapshot) -> bool:
+    """Reading a missing key adds it, with an empty value."""
+    old = DATA_TYPES[defaultdict].join(list(before))
+    return all(key in table and same_data(table[key], value) for key, value in old.items()) and all(
+        key in old or (type(value) in (*SCALARS, list, dict, set) and not value)
+        for key, value in table.items()
+    )

@@ -1,0 +1,50 @@
+"""Runs the cases of one test, as far as the first that fails."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.judge.client.state import RunState
+from grader.judge.feedback.failure import Failure
+from grader.judge.suite.pytest_adapter import Suite, Test
+from grader.judge.suite.run_case import NOT_THE_STUDENTS, CaseRun
+
+
+@dataclass
+class TestRun:
+    __test__ = False
+
+    first: Failure | None = None
+    """The failure as it was met, in this case and example."""
+    case: int = 0
+    example: int = 0
+    smallest: Failure | None = None
+    used: set[str] = field(default_factory=set)
+    """The names that were called."""
+
+
+def run_test(
+    suite: Suite, test: Test, start_case: Callable[[], Any], state: RunState, *, shrink: bool
+) -> TestRun:
+    """`start_case` gives the `solution` fixture."""
+    run = TestRun()
+    state.budget.start_test()
+    for run.case, case in enumerate(test.cases):
+        try:
+            with suite.prepared(case, start_case()) as function:
+                case_run = CaseRun(function, case.property, state)
+                case_run.run()
+                run.used |= {call.name for call in state.calls}
+                if case_run.first and shrink:
+                    case_run.shrink()
+                run.first, run.smallest, run.example = case_run.first, case_run.smallest, case_run.example
+            state.raise_pending()
+        except NOT_THE_STUDENTS:
+            raise
+        except BaseException as error:  # An author's fixture may call the submission too.
+            if run.first is None:
+                run.first, run.example = Failure.of(error, state), 0
+                run.smallest = run.first
+        if run.first:
+            break
+    return run

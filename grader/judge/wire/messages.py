@@ -1,0 +1,117 @@
+"""The messages of the protocol. Both sides send requests: a submission's are its callbacks.
+
+A request is answered by one reply. Until then the other side may make requests of its own.
+"""
+
+from enum import StrEnum
+from typing import Any, NamedTuple, Self, TypedDict
+
+from grader.judge.wire.codec import BadMessage
+
+MODULE = 0
+"""The number of the submission's module."""
+FUNCTION_NAMES = ("__name__", "__qualname__", "__doc__")
+"""The only names with an underscore that a submission may read, and only of a function."""
+
+
+class Op(StrEnum):
+    GET = "get"
+    """Read the attribute `name` of `target`."""
+    CALL = "call"
+    """Call the method `name` of `target`, or `function` if there is one. Operators are special methods."""
+    # Only the judge sends the rest.
+    LOAD = "load"
+    """Run the source `args[0]` as a new module. The results are it, and its functions and classes."""
+    PLAY = "play"
+    """Make the calls `args[0]` on `target`, as far as the first that raises. There is a result for each."""
+    TAKE = "take"
+    """The result is a list of the next `args[0]` items of `target`, or of those before an exception."""
+    STAGE = "stage"
+    """Keep the calls `args[0]` on `target` for REPEAT."""
+    REPEAT = "repeat"
+    """Make the staged calls `args[0]` times over."""
+    # These try a failure's script.
+    RESTART = "restart"
+    OUTLINE = "outline"
+    EXECUTE = "execute"
+    EVALUATE = "evaluate"
+
+
+_OPS = {op.value: op for op in Op}
+
+
+class Request(NamedTuple):
+    op: Op
+    target: Any = MODULE
+    """An object's number. A named tuple or a bound method has none, and is sent in a tuple of one."""
+    name: str = ""
+    args: tuple[Any, ...] = ()
+    kwargs: dict[str, Any] | None = None
+    function: int | None = None
+    patches: tuple[tuple[str, Any], ...] | None = None
+    """The built-in functions, and `stdin`, that the test has replaced."""
+
+    def values(self) -> tuple[Any, ...]:
+        keywords = tuple(self.kwargs.items()) if self.kwargs else None
+        return (str(self.op), self.target, self.name, keywords, self.function, self.patches, *self.args)
+
+    @classmethod
+    def of(cls, values: list[Any]) -> Self:
+        match values:
+            case [
+                str(op),
+                target,
+                str(name),
+                None | tuple() as keywords,
+                None | int() as function,
+                patches,
+                *args,
+            ]:
+                if op in _OPS and all(_is_keyword(pair) for pair in keywords or ()):
+                    return cls(
+                        _OPS[op], target, name, tuple(args), keywords and dict(keywords), function, patches
+                    )
+        raise BadMessage("not a request")
+
+
+def _is_keyword(pair: Any) -> bool:
+    return type(pair) is tuple and len(pair) == 2 and type(pair[0]) is str
+
+
+class Notes(TypedDict, total=False):
+    """What a message says beside its values. A reply's values are its results, and then its exception."""
+
+    types: list[Any]
+    """A `TypeInfo` for each class that has not crossed before."""
+    changed: list[int]
+    """The containers that the sender has changed. They follow the message's own values."""
+    unwatched: list[int]
+    """Containers that need no longer be kept in step."""
+    rngs: list[Any]
+    """The states of the random generators of the open call."""
+    global_rngs: dict[str, Any]
+    """The new states of `random` and `numpy.random`, where the two sides share them."""
+    raised: bool
+    """The last of the reply's values is an exception to raise."""
+    # From the judge.
+    keep: list[int]
+    """A new test case begins: let go of every object but these."""
+    two_way: bool
+    """With LOAD: the problem's `may_change_arguments`."""
+    listen: list[str]
+    """What the test is capturing: "output", "warnings", "random"."""
+    # From the submission.
+    held: list[int]
+    """The containers of this message, and of the one before, that it still holds."""
+    conflict: bool
+    """A change of the test's has overwritten one of the submission's."""
+    error: Any
+    """An `ErrorInfo`."""
+    output: Any
+    """The parts of a `Transcript`."""
+    printed: list[Any]
+    """Each write to "stdout" or "stderr" while the test listens."""
+    warnings: list[Any]
+    """The class and text of each."""
+    rebound: bool
+    """A name may no longer stand for the function, class or method that the judge takes it for."""

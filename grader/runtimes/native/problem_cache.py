@@ -1,0 +1,161 @@
+"""What a pool works out once for each version of a problem, and loads into its hosts."""
+
+import json
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from grader.course import CourseError, Problem
+from grader.judge.report import TestInfo, plain
+from grader.judge.spec import HIDDEN, REFERENCE, Profile, Spec
+from grader.runtimes.native import disk_cache
+from grader.runtimes.native.host_client import HostClient
+
+WithHost = Callable[[Callable[[HostClient], Any]], Any]
+"""Does some work on a free host."""
+
+
+@dataclass(frozen=True)
+class Collected:
+    version: str
+    tests: list[TestInfo]
+    examples: dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class Advice:
+    key: str
+    problem: Problem
+    mistakes: list[dict[str, Any]]
+
+
+class ProblemCache:
+    def __init__(self, with_host: WithHost) -> None:
+        self._with_host = with_host
+        self._collected: dict[str, Collected] = {}
+        self._profiles: dict[str, tuple[str, Profile]] = {}
+        self._advice: dict[str, Advice] = {}
+        self._locks: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
+
+    def judge(self, problem: Problem, code: str, advice: Advice | None, **options: bool) -> dict[str, Any]:
+        options["diagnose"] = advice is not None
+        return self._run(
+            problem, advice, {"code": code, "profile": self.profile(problem), "options": options}
+        )
+
+    def load(self, host: HostClient, problem: Problem, advice: Advice | None) -> None:
+        if host.loaded.get(problem.slug) != problem.version:
+            self._load_tests(host, problem)
+        if advice and host.advised.get(problem.slug) != advice.key:
+            host.load({"slug": problem.slug, "mistakes": advice.mistakes})
+            host.advised[problem.slug] = advice.key
+
+    def collected(self, problem: Problem) -> Collected:
+        known = self._collected.get(problem.slug)
+        if not (known and known.version == problem.version):
+            known = self._with_host(lambda host: self._load_tests(host, problem))
+        assert known
+        return known
+
+    def profile(self, problem: Problem) -> Profile:
+        with self._locks["profile", problem.slug]:
+            known = self._profiles.get(problem.slug)
+            if known and known[0] == problem.version:
+                return known[1]
+            name = disk_cache.key("profile", problem.version)
+            profile: Profile | None = disk_cache.read(name)
+            if profile is None:
+                answer = self._run(problem, None, {})
+                profile = answer["profile"]
+                if answer["is_stable"]:
+                    disk_cache.write(name, profile)
+            assert profile
+            self._profiles[problem.slug] = problem.version, profile
+            return profile
+
+    def advice(self, problem: Problem) -> Advice:
+        """Each known mistake's behaviour on the hidden tests, with its advice."""
+        with self._locks["advice", problem.slug]:
+            known = self._advice.get(problem.slug)
+            if known and known.problem is problem:
+                return known
+            mistakes = [
+                {
+                    "name": mistake.name,
+                    "advice": mistake.advice,
+                    "behaviour": self._behaviour(problem, mistake.source),
+                }
+                for mistake in problem.mistakes
+                if mistake.advice
+            ]
+            self._advice[problem.slug] = advice = Advice(disk_cache.key(mistakes), problem, mistakes)
+            return advice
+
+    def browser_payload(self, problem: Problem) -> str:
+        collected, profile = self.collected(problem), self.profile(problem)
+        tests = [test for test in collected.tests if not test.secret]
+        hidden = {test.id for test in tests}
+        payload = {
+            "spec": _spec(problem, {name: text for name, text in problem.tests.items() if name == HIDDEN}),
+            "tests": plain(tests),
+            "examples": {
+                key: value for key, value in collected.examples.items() if not key.startswith("secret/")
+            },
+            "profile": {
+                **profile,
+                "failed": [test for test in profile["failed"] if test in hidden],
+                "faults": {test: fault for test, fault in profile["faults"].items() if test in hidden},
+            },
+            "mistakes": self.advice(problem).mistakes,
+        }
+        return json.dumps(payload, separators=(",", ":"))
+
+    def _run(self, problem: Problem, advice: Advice | None, job: dict[str, Any]) -> dict[str, Any]:
+        """A job with no code is the run of the reference."""
+
+        def run(host: HostClient) -> dict[str, Any]:
+            self.load(host, problem, advice)
+            # Only a test that never ends, or a machine that has stalled, meets this limit.
+            return host.judge({"slug": problem.slug, **job}, seconds=120 + 40 * problem.limits.cpu_seconds)
+
+        answer: dict[str, Any] = self._with_host(run)
+        return answer
+
+    def _load_tests(self, host: HostClient, problem: Problem) -> Collected:
+        name = disk_cache.key("examples", problem.version)
+        known = self._collected.get(problem.slug)
+        examples = known.examples if known and known.version == problem.version else disk_cache.read(name)
+        spec = _spec(problem, {**problem.tests, REFERENCE: problem.reference})
+        answer = host.load({"slug": problem.slug, "spec": spec, "examples": examples})
+        if "broken" in answer:
+            folder = problem.reference_folder if answer["file"] == REFERENCE else problem.folder
+            raise CourseError(f"{folder}/{answer['broken']}")
+        if examples is None:
+            disk_cache.write(name, answer["examples"])
+        host.loaded[problem.slug] = problem.version
+        host.advised.pop(problem.slug, None)
+        collected = Collected(
+            problem.version, [TestInfo(**test) for test in answer["tests"]], answer["examples"]
+        )
+        self._collected[problem.slug] = collected
+        return collected
+
+    def _behaviour(self, problem: Problem, code: str) -> Any:
+        name = disk_cache.key("behaviour", problem.version, code)
+        if (behaviour := disk_cache.read(name)) is None:
+            behaviour = self.judge(problem, code, None, secret=False, shrink=False)["behaviour"]
+            disk_cache.write(name, behaviour)
+        return behaviour
+
+
+def _spec(problem: Problem, files: dict[str, str]) -> Spec:
+    return Spec(
+        slug=problem.slug,
+        version=problem.version,
+        cpu_seconds=problem.limits.cpu_seconds,
+        memory_mib=problem.limits.memory_mib,
+        may_change_arguments=problem.submission.may_change_arguments,
+        files=files,
+    )
