@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, func, select
 
 from grader.server.classroom.people import Person
 from grader.server.errors import Refusal
-from grader.server.queue.jobs import CURRENT_RESULT
+from grader.server.storage.queries import CURRENT_RESULT
 from grader.server.storage.tables import people, results, submissions
 
 Entry = Row[*tuple[Any, ...]]

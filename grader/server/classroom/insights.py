@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from grader.course import Problem
 from grader.server.classroom import people
 from grader.server.classroom.people import Person
-from grader.server.queue.jobs import CURRENT_RESULT
+from grader.server.storage.queries import CURRENT_RESULT
 from grader.server.storage.tables import people as people_table
 from grader.server.storage.tables import results, submissions
 

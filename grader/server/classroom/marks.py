@@ -12,7 +12,7 @@ from grader.course import Course
 from grader.course.assignments import DEFAULT_POINTS, Assignment
 from grader.server.classroom import people
 from grader.server.classroom.people import Person
-from grader.server.queue.jobs import CURRENT_RESULT
+from grader.server.storage.queries import CURRENT_RESULT
 from grader.server.storage.tables import extensions, overrides, results, submissions
 
 Standing = Literal["counts", "waiting", "closed", "over the cap"]

@@ -8,8 +8,8 @@ from grader.course import Course, Problem
 from grader.server.classroom import audit, marks
 from grader.server.classroom.people import Person
 from grader.server.errors import Refusal
-from grader.server.queue.jobs import CURRENT_RESULT, awaiting_regrade
 from grader.server.storage.columns import utc_now
+from grader.server.storage.queries import CURRENT_RESULT, awaiting_regrade
 from grader.server.storage.tables import regrades, results, submissions
 
 

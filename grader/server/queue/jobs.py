@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Protocol
 
-from sqlalchemy import Connection, Select, exists, func, or_, select
+from sqlalchemy import Connection, func, select
 
 from grader.course import Course
 from grader.server.classroom.people import Person
-from grader.server.storage.tables import people, regrades, results, submissions
+from grader.server.storage.queries import awaiting_regrade
+from grader.server.storage.tables import people, regrades, submissions
 
 IS_PENDING = (submissions.c.state == "queued") | (submissions.c.state == "running")
-CURRENT_RESULT = (results.c.submission_id == submissions.c.id) & (results.c.standing == "current")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,24 +72,6 @@ def outstanding(connection: Connection, course: Course) -> Iterator[Job]:
         if versions.get(regrade.problem) == regrade.problem_version:
             for key in connection.scalars(awaiting_regrade(regrade.id)).all():
                 yield Job(key, None, regrade.id)
-
-
-def awaiting_regrade(regrade: int) -> Select[*tuple[Any, ...]]:
-    """The keys of the submissions that this regrade has yet to propose a result for."""
-    proposed = results.alias()
-    has_proposal = exists().where(
-        proposed.c.submission_id == submissions.c.id, proposed.c.standing == "proposed"
-    )
-    superseded = or_(
-        results.c.graded_at <= regrades.c.started_at, results.c.problem_version != regrades.c.problem_version
-    )
-    return (
-        select(submissions.c.key)
-        .join(regrades, regrades.c.problem == submissions.c.problem)
-        .join(results, CURRENT_RESULT)
-        .where(regrades.c.id == regrade, submissions.c.state == "graded", superseded, ~has_proposal)
-        .order_by(submissions.c.id)
-    )
 
 
 def depth(connection: Connection) -> dict[str, int]:

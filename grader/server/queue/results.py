@@ -5,8 +5,9 @@ import json
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from grader.judge.report import Report
-from grader.server.queue.jobs import Job, awaiting_regrade
+from grader.server.queue.jobs import Job
 from grader.server.storage.columns import utc_now
+from grader.server.storage.queries import awaiting_regrade
 from grader.server.storage.tables import regrades, results, submissions
 
 FREE_VERDICTS = ("invalid", "grader_error")
