@@ -8,7 +8,6 @@ import typer
 
 from grader.cli.common import CourseOption, console, errors, refuse
 from grader.course import Course, load_course
-from grader.course.assignments import is_open
 
 
 def site(
@@ -33,7 +32,7 @@ def site(
     loaded = load_course(course)
     load_labs(loaded)  # A broken lab is reported now, not after the slow part.
     now = datetime.now(UTC)
-    problems = {slug: problem for slug, problem in loaded.problems.items() if is_open(loaded, slug, now)}
+    problems = {slug: problem for slug, problem in loaded.problems.items() if loaded.is_open(slug, now)}
     published = _released(loaded, now, data, database) if solutions else set()
     try:
         check_folder(folder, loaded.root)

@@ -3,15 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from grader.course.files import Table
-
-if TYPE_CHECKING:
-    from grader.course.load import Course
 
 DEFAULT_POINTS = 10.0
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -145,9 +142,3 @@ def resolve(settings: AssignmentSettings, zone: ZoneInfo | None) -> Assignment:
         attempts=settings.attempts,
         zone=zone or UTC,
     )
-
-
-def is_open(course: "Course", slug: str, now: datetime) -> bool:
-    """Whether students may see this problem. One that is in no assignment is always open."""
-    assignment = course.assignment_of(slug)
-    return assignment is None or assignment.has_opened(now)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -54,6 +55,11 @@ class Course:
 
     def assignment_of(self, slug: str) -> Assignment | None:
         return next((assignment for assignment in self.assignments if slug in assignment.points), None)
+
+    def is_open(self, slug: str, now: datetime) -> bool:
+        """Whether students may see this problem. One that is in no assignment is always open."""
+        assignment = self.assignment_of(slug)
+        return assignment is None or assignment.has_opened(now)
 
     def problem(self, slug: str) -> Problem:
         if slug in self.broken:

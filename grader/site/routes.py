@@ -8,7 +8,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.course import Course, CourseError, Problem
-from grader.course.assignments import is_open
 from grader.labs import Lab, load_labs
 from grader.runtimes.browser import bundle
 from grader.site import assets
@@ -79,7 +78,7 @@ class Site:
     def _may_be_kept(self, slugs: Collection[str]) -> bool:
         """Staff see problems early. The next person at their browser must not find those in a cache."""
         now = datetime.now(UTC)
-        return all(is_open(self._course, slug, now) for slug in slugs)
+        return all(self._course.is_open(slug, now) for slug in slugs)
 
     def _slugs(self, visible: Visible) -> tuple[str, ...]:
         return tuple(filter(visible, [*self._course.problems, *self._course.broken]))

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 
 from grader.course import Course, Problem
-from grader.course.assignments import is_open
 from grader.server.classroom import credentials, people
 from grader.server.classroom.people import Person
 from grader.server.errors import Refusal
@@ -79,7 +78,7 @@ Instructor = Annotated[Person, Depends(instructor)]
 
 def may_see(services: Services, person: Person, slug: str) -> bool:
     """Staff, and an author under --reload, see a problem before it opens."""
-    return person.is_staff or services.settings.reload or is_open(services.course, slug, utc_now())
+    return person.is_staff or services.settings.reload or services.course.is_open(slug, utc_now())
 
 
 def visible_problem(services: Services, course: Course, person: Person, slug: str) -> Problem:
