@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from grader.course import Course, Problem
 from grader.labs import Lab
+from grader.limits import MAX_CODE_KIB
 from grader.runtimes.browser import bundle
 from grader.site import assets
 from grader.site.markdown import first_example, render_markdown
@@ -101,6 +102,7 @@ class Pages:
             "backend": self.backend,
             "reload": self.reload,
             "runtime": f"runtime/{bundle.manifest_name()}",
+            "max_code_kib": MAX_CODE_KIB,
         }
         html = TEMPLATE.render(
             title=f"{title} · {course}" if title else course,

@@ -7,11 +7,11 @@ from importlib.util import decode_source
 from pathlib import Path, PurePath
 from typing import IO
 
-from grader.authoring.batch.archive import KIB, MIB, ZIP_ERRORS, Unreadable, open_archive
+from grader.authoring.batch.archive import MIB, ZIP_ERRORS, Unreadable, open_archive
 from grader.authoring.batch.lms import Student, student_of
 from grader.authoring.batch.notebook import as_module, python_cells
+from grader.limits import MAX_CODE_BYTES, MAX_CODE_KIB
 
-MAX_CODE = 256 * KIB
 MAX_NOTEBOOK = 32 * MIB
 SUFFIXES = (".py", ".ipynb")
 
@@ -122,7 +122,7 @@ def _read(name: str, entry: _Entry) -> Submission:
 
 def _code(entry: _Entry) -> str:
     if entry.path.suffix.lower() != ".ipynb":
-        data = _bytes(entry, MAX_CODE, f"{MAX_CODE // KIB} KiB")
+        data = _bytes(entry, MAX_CODE_BYTES, f"{MAX_CODE_KIB} KiB")
         try:
             return decode_source(data)
         except (SyntaxError, ValueError, LookupError) as error:
@@ -131,8 +131,8 @@ def _code(entry: _Entry) -> str:
         cells = python_cells(_bytes(entry, MAX_NOTEBOOK, f"{MAX_NOTEBOOK // MIB} MiB"))
     except ValueError as error:
         raise Unreadable(f"This is not a readable notebook: {error}.") from None
-    if len("".join(cells).encode(errors="replace")) > MAX_CODE:
-        raise Unreadable(f"The notebook's code is over the limit of {MAX_CODE // KIB} KiB.")
+    if len("".join(cells).encode(errors="replace")) > MAX_CODE_BYTES:
+        raise Unreadable(f"The notebook's code is over the limit of {MAX_CODE_KIB} KiB.")
     return as_module(cells)
 
 

@@ -10,13 +10,16 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from grader.limits import MAX_CODE_KIB
 from grader.server.errors import Refusal
 from grader.server.logs import log
 from grader.server.settings import Settings, is_loopback
 
 MAX_BODY = 4 * 2**20
 """Room for the largest submission with every character escaped, and for the largest roster."""
-TOO_LARGE = f"The request is over {MAX_BODY // 2**20} MiB. Code may be 256 KiB, and a roster 2 MiB."
+TOO_LARGE = (
+    f"The request is over {MAX_BODY // 2**20} MiB. Code may be {MAX_CODE_KIB} KiB, and a roster 2 MiB."
+)
 DEFAULT_HEADERS = {
     b"cache-control": b"no-store",
     b"referrer-policy": b"same-origin",

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from grader.course.problem import Difficulty
 from grader.judge.report import Report
+from grader.limits import MAX_CODE_KIB
 from grader.server.classroom.people import Role
 
 State = Literal["queued", "running", "graded"]
@@ -105,7 +106,7 @@ class Me(BaseModel):
 
 class NewSubmission(BaseModel):
     problem: str
-    code: str = Field(description="Python source, at most 256 KiB as UTF-8.")
+    code: str = Field(description=f"Python source, at most {MAX_CODE_KIB} KiB as UTF-8.")
 
 
 class Submission(BaseModel):
@@ -135,7 +136,7 @@ class Drafts(BaseModel):
 
 
 class NewDraft(BaseModel):
-    code: str = Field(description="At most 256 KiB as UTF-8.")
+    code: str = Field(description=f"At most {MAX_CODE_KIB} KiB as UTF-8.")
     edited_at: AwareDatetime = Field(ge=datetime(1970, 1, 1, tzinfo=UTC))
     revision: Revision = Field(description="Any number that no other text of this draft has had.")
     replaces: list[Revision] = Field(max_length=100, description="Revisions that it may overwrite.")

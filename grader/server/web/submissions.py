@@ -11,6 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.exc import SQLAlchemyError
 
 from grader.judge.report import Verdict
+from grader.limits import MAX_CODE_BYTES, MAX_CODE_KIB
 from grader.server.classroom import history
 from grader.server.classroom.people import Person
 from grader.server.errors import Refusal
@@ -21,7 +22,6 @@ from grader.server.storage.columns import utc_now
 from grader.server.web import schemas
 from grader.server.web.access import Member, Server, member, services_of, visible_problem
 
-MAX_CODE_BYTES = 256 * 1024
 MAX_WAIT = 300
 PAGE = 50
 
@@ -116,7 +116,7 @@ def submissions(
 
 def check_size(code: str) -> None:
     if (size := len(code.encode(errors="surrogatepass"))) > MAX_CODE_BYTES:
-        raise Refusal(f"The code is {size:,} bytes long. The limit is 256 KiB.", 413)
+        raise Refusal(f"The code is {size:,} bytes long. The limit is {MAX_CODE_KIB} KiB.", 413)
 
 
 def _store(server: Services, handin: Handin) -> _Stored:

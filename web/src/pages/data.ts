@@ -9,6 +9,8 @@ export interface Site {
   backend: boolean;
   reload: boolean;
   runtime: string;
+  /** The size of the largest submission. */
+  max_code_kib: number;
 }
 
 export interface ProblemSummary {

@@ -1,6 +1,7 @@
 /** Files to and from the student's own disk. */
 
-const LARGEST_KIB = 256;
+import { site } from "../pages/data.ts";
+
 const DOWNLOAD_LIFETIME_MS = 60_000;
 
 /** Rejects, with a message for the student, a file that the editor should not take. */
@@ -8,7 +9,8 @@ export async function readUpload(file: File): Promise<string> {
   const refusal = (cause: string) => new Error(`${file.name} ${cause} Your code is unchanged.`);
   if (/\.ipynb$/i.test(file.name))
     throw refusal("is a notebook. Export it as a .py file, or paste its code.");
-  if (file.size > LARGEST_KIB * 1024) throw refusal(`is larger than the limit of ${LARGEST_KIB} KiB.`);
+  const limit = site.max_code_kib;
+  if (file.size > limit * 1024) throw refusal(`is larger than the limit of ${limit} KiB.`);
   const text = await file
     .arrayBuffer()
     .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
