@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader.authoring.batch.submissions import Submission
 from grader.authoring.printable import printable
+from grader.csv_cells import escape_formula
 from grader.judge.report import Report, TestInfo
 
 COLUMNS = ["file", "student", "lms_id", "late", "verdict", "score", "max_score", "mistake", "message"]
@@ -42,6 +43,4 @@ def _cell(value: str | float | None) -> str:
         return ""
     if not isinstance(value, str):
         return f"{value:.10g}"
-    text = " ".join(printable(value).split())
-    # A spreadsheet would run such a cell as a formula.
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return escape_formula(" ".join(printable(value).split()))

@@ -5,12 +5,12 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from grader.csv_cells import escape_formula
 from grader.server.classroom.marks import Gradebook, Row, show_points
 from grader.server.classroom.people import Person
 
 Format = Literal["plain", "canvas", "moodle"]
 CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def marks_csv(book: Gradebook, format: Format) -> str:
@@ -54,10 +54,5 @@ def _cells(row: Row) -> list[str]:
 
 def _csv(rows: Iterable[list[str]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    csv.writer(text).writerows(map(escape_formula, row) for row in rows)
     return text.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    """Keeps a spreadsheet from running the cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
