@@ -35,6 +35,7 @@ test-tools: setup
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	@# Every lab has a lab.py, so each is a program of its own.
 	for lab in $(dir $(wildcard labs/*/lab.py)); do $(BIN)/mypy $$lab labs/shared || exit; done
