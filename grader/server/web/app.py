@@ -16,6 +16,7 @@ from grader.server.logs import log
 from grader.server.services import Services
 from grader.server.web import api, drafts, me, oidc, submissions
 from grader.server.web.guards import Guards
+from grader.server.web.openapi import DescribedApp
 from grader.server.web.pages import account, person, problems, roster, staff, student
 from grader.server.web.render import page
 from grader.server.web.site import SiteFiles
@@ -26,18 +27,24 @@ ROUTERS = [
 ]
 
 
-def create_app(services: Services) -> FastAPI:
+def app_with_routes() -> FastAPI:
+    """Enough to describe the API, but not to serve it."""
     # FastAPI's documentation pages would load scripts from another origin.
-    app = FastAPI(
+    app = DescribedApp(
         title="Replay Lab",
         version=version("replay-lab"),
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.services = services
     for router in ROUTERS:
         app.include_router(router)
+    return app
+
+
+def create_app(services: Services) -> FastAPI:
+    app = app_with_routes()
+    app.state.services = services
     site = SiteFiles()
 
     async def otherwise(scope: Scope, receive: Receive, send: Send) -> None:

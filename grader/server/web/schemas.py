@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from grader.course.problem import Difficulty
 from grader.judge.report import Report
@@ -87,6 +87,8 @@ class LatestDraft(BaseModel):
 
 
 class Activity(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     submission: LatestSubmission | None = None
     last_pass: LatestPass | None = None
     draft: LatestDraft | None = None
