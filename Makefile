@@ -10,7 +10,7 @@ BUILT := grader/static/.built
 BUILD_INPUTS := $(shell find web/src scripts -type f -not -name '*.pyc') $(wildcard web/*.ts) \
 	$(wildcard grader/runtimes/browser/bundle*.py) LICENSE NOTICES.md
 
-.PHONY: run setup test test-all test-tools lint bench wheel
+.PHONY: run setup test test-all test-tools lint api-types bench wheel
 .NOTPARALLEL:
 
 # Serves the site on http://127.0.0.1:8000. Options go in ARGS, as in `make run ARGS="--port 9000"`.
@@ -39,7 +39,12 @@ lint: setup
 	$(BIN)/mypy
 	@# Every lab has a lab.py, so each is a program of its own.
 	for lab in $(dir $(wildcard labs/*/lab.py)); do $(BIN)/mypy $$lab labs/shared || exit; done
+	$(BIN)/python -m scripts.api_types --check
 	cd web && npm run --silent check
+
+# Writes the page's types again, after a change to the API or the Report.
+api-types: $(PYTHON_READY) $(NODE_READY)
+	$(BIN)/python -m scripts.api_types
 
 bench: test-tools
 	$(BIN)/python -m benchmarks $(ARGS)

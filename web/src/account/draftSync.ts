@@ -5,22 +5,12 @@
  * browser's draft, as another tab is.
  */
 
+import type { Drafts, NewDraft, SavedDraft } from "../network/schema.ts";
 import { type Draft, localKey } from "../storage/database.ts";
 import { type DraftFile, draftedProblems, readDraft } from "../storage/drafts.ts";
 import { readLocal, writeLocal } from "../storage/local.ts";
 import { Refused, type Request } from "./api.ts";
 import { apiAs, type Session, serverTime, session } from "./session.ts";
-
-export interface ServerDraft {
-  code: string;
-  edited_at: string;
-  revision: number;
-}
-
-export interface ServerDrafts {
-  draft: ServerDraft | null;
-  displaced: Omit<ServerDraft, "revision">[];
-}
 
 /** How this browser's draft stands to the server's. */
 export interface SyncState {
@@ -68,10 +58,15 @@ export async function push(user: string, slug: string, draft: Draft | null, requ
   const replaces = readSync(user, slug).replaces.filter((revision) => revision !== at);
   const recent = replaces.filter((_, index) => index === 0 || index > replaces.length - MOST_UNCONFIRMED);
   updateSync(user, slug, { replaces: [...recent, at] });
-  const saved = await apiAs<{ draft: ServerDraft; conflict: boolean }>(user, `drafts/${slug}`, {
+  const saved = await apiAs<SavedDraft>(user, `drafts/${slug}`, {
     ...request,
     method: "PUT",
-    body: { code, revision: at, replaces, edited_at: new Date(serverTime(at)) },
+    body: {
+      code,
+      revision: at,
+      replaces,
+      edited_at: new Date(serverTime(at)).toISOString(),
+    } satisfies NewDraft,
     keepalive: code.length < KEEPALIVE_CHARACTERS,
   });
   const state = readSync(user, slug);
@@ -94,7 +89,7 @@ export async function pull(
   onReplaced: (code: string) => void,
 ) {
   const before = readSync(user, slug);
-  const { draft: theirs } = await apiAs<ServerDrafts>(user, `drafts/${slug}`, request);
+  const { draft: theirs } = await apiAs<Drafts>(user, `drafts/${slug}`, request);
   const ours = file.draft;
   // Typed or sent meanwhile, so this answer may be out of date.
   if (isUnsent(user, slug, ours) || readSync(user, slug).at !== before.at) return false;

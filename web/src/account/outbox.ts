@@ -6,13 +6,14 @@
  */
 
 import { atMost, pause } from "../network/retry.ts";
+import type { NewSubmission, Submission } from "../network/schema.ts";
 import type { ProblemSummary } from "../pages/data.ts";
 import { Observable, useObservable } from "../shell/observable.ts";
 import { localKey } from "../storage/database.ts";
 import { readLocal, useLocal, watchLocal, writeLocal } from "../storage/local.ts";
 import { Refused, retryDelayMs } from "./api.ts";
 import { apiAs, LOCAL, refresh, serverTime, session } from "./session.ts";
-import { type Outcome, readLatest, renewLatest, storeLatest } from "./submissions.ts";
+import { readLatest, renewLatest, storeLatest } from "./submissions.ts";
 
 export interface Unconfirmed {
   key: string;
@@ -138,9 +139,9 @@ async function checkLatest(user: string, slug: string, failures: number): Promis
 async function post(user: string, slug: string, { key, code }: Unconfirmed, failures: number): Promise<void> {
   // The server's own time of receipt replaces this when the submission is next fetched.
   const received = new Date(serverTime()).toISOString();
-  const outcome = await apiAs<Outcome>(user, "submissions", {
+  const outcome = await apiAs<Submission>(user, "submissions", {
     method: "POST",
-    body: { problem: slug, code },
+    body: { problem: slug, code } satisfies NewSubmission,
     headers: { "Idempotency-Key": key },
     wait: WAIT_SECONDS,
     failures,

@@ -6,28 +6,12 @@
  */
 
 import { pause } from "../network/retry.ts";
+import type { Me } from "../network/schema.ts";
 import { site } from "../pages/data.ts";
 import { Observable, useObservable } from "../shell/observable.ts";
 import { localKey } from "../storage/database.ts";
 import { readLocal, watchLocal, writeLocal } from "../storage/local.ts";
 import { api, Refused, type Request, retryDelayMs } from "./api.ts";
-
-export interface Activity {
-  submission: { id: string; graded_at: string | null; outdated: boolean } | null;
-  last_pass: { received: string; outdated: boolean } | null;
-  draft: { revision: number; started: boolean } | null;
-}
-
-export interface Me {
-  key: string;
-  name: string;
-  classroom: boolean;
-  grading: { available: boolean; reason: string | null };
-  progress: Record<string, { passed: boolean }>;
-  terms: Record<string, { due: string | null; closes: string | null; attempts_left: number | null }>;
-  activity: Record<string, Activity>;
-  now: string;
-}
 
 export interface Session {
   /** The key under which the browser files this user's work. */

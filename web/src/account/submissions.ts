@@ -1,21 +1,13 @@
 /** Submissions that the server holds. The newest of each problem is stored in the browser, for every tab. */
 
 import { useEffect } from "preact/hooks";
-import type { Report } from "../runtime";
+import type { Submission as Outcome, PastSubmission } from "../network/schema.ts";
 import { type Entry, localKey } from "../storage/database.ts";
 import { readLocal, useLocal, writeLocal } from "../storage/local.ts";
 import { apiWithRetry, refresh, type Session } from "./session.ts";
 
-export interface Outcome {
-  id: string;
-  state: "queued" | "running" | "graded";
-  report: Report | null;
-}
-
-export interface Submission extends Outcome {
-  code: string;
-  received: string;
-}
+/** It is stored under its problem, so it need not name it. */
+export type Submission = Omit<PastSubmission, "problem">;
 
 const POLL_SECONDS = 10;
 

@@ -1,5 +1,7 @@
 /** What grader/site/pages.py puts into each page. Fields of type `Html` are rendered Markdown. */
 
+import type { ProblemSummary as ListedProblem } from "../network/schema.ts";
+
 export type Html = string;
 
 export interface Site {
@@ -13,10 +15,7 @@ export interface Site {
   max_code_kib: number;
 }
 
-export interface ProblemSummary {
-  slug: string;
-  title: string;
-  difficulty: "easy" | "medium" | "hard";
+export interface ProblemSummary extends ListedProblem {
   starter: string;
   /** Changes with the tests. */
   version: string;

@@ -2,7 +2,8 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { countsAsSolved, hasPassed, type Progress, useProgress } from "../account/progress.ts";
-import { isUnknown, type Me, useSession } from "../account/session.ts";
+import { isUnknown, useSession } from "../account/session.ts";
+import type { Me } from "../network/schema.ts";
 import { keepOffline } from "../offline/register.ts";
 import { Difficulty, ProgressBadge, ProgressIcon } from "../shell/badges.tsx";
 import { Icon } from "../shell/Icon.tsx";

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../account/api.ts";
+import type { CourseState } from "../network/schema.ts";
 import { pageJson, site } from "../pages/data.ts";
 
 const POLL_MS = 700;
@@ -20,7 +21,7 @@ export function usePreview(): string[] {
     let shown: string | undefined;
     const poll = async () => {
       // The server may be restarting.
-      const course = await api<{ version: string; errors: string[] }>("course").catch(() => null);
+      const course = await api<CourseState>("course").catch(() => null);
       if (course) {
         if (shown === undefined ? await pageIsStale() : course.version !== shown) return location.reload();
         shown = course.version;

@@ -1,10 +1,11 @@
 /** Past runs from this browser, and submissions and displaced drafts from any. */
 
 import { useEffect, useState } from "preact/hooks";
-import { type ServerDrafts, syncsDrafts } from "../account/draftSync.ts";
+import { syncsDrafts } from "../account/draftSync.ts";
 import { apiWithRetry, type Session } from "../account/session.ts";
 import { asEntry, fetchSubmissions } from "../account/submissions.ts";
 import { Code } from "../editor/highlight.tsx";
+import type { Drafts } from "../network/schema.ts";
 import { site } from "../pages/data.ts";
 import { describeReport } from "../results/wording.ts";
 import { Icon } from "../shell/Icon.tsx";
@@ -18,7 +19,7 @@ async function serverEntries(session: Session, slug: string, signal: AbortSignal
   const { user } = session;
   const [submissions, drafts] = await Promise.all([
     fetchSubmissions(user, { problem: slug }, signal),
-    syncsDrafts(session) ? apiWithRetry<ServerDrafts>(user, `drafts/${slug}`, { signal }) : null,
+    syncsDrafts(session) ? apiWithRetry<Drafts>(user, `drafts/${slug}`, { signal }) : null,
   ]);
   const displaced = (drafts?.displaced ?? []).map(
     ({ code, edited_at }): Entry => ({

@@ -3,14 +3,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, Refused } from "../account/api.ts";
 import { Code } from "../editor/highlight.tsx";
-import { type Html, site, siteUrl } from "../pages/data.ts";
+import type { Solution as Reference } from "../network/schema.ts";
+import { site, siteUrl } from "../pages/data.ts";
 import { Icon } from "../shell/Icon.tsx";
 import { Prose } from "../shell/Prose.tsx";
-
-interface Reference {
-  code: string;
-  explanation_html: Html;
-}
 
 async function fetchReference(slug: string): Promise<Reference> {
   if (site.backend) return api(`problems/${slug}/solution`);
