@@ -105,13 +105,14 @@ def test_either_store_is_enough(context, root, store):
     workspace.expect_code(RIGHT)
 
 
-def test_a_browser_that_stores_nothing_says_so(context, root):
+def test_a_browser_that_stores_nothing_says_so_and_asks_before_leaving(context, root):
     page = context.new_page()
     for store in ("localStorage", "indexedDB"):
         page.add_init_script(BLOCK % store)
     workspace = Workspace(page, root)
     workspace.write(RIGHT)
     expect(workspace.page.get_by_text("This browser is not saving your work")).to_be_visible()
+    page.wait_for_function("() => !dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
 
 def test_format_1_opens(context, root):

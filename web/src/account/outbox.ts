@@ -8,6 +8,7 @@
 import { atMost, pause } from "../network/retry.ts";
 import type { NewSubmission, Submission } from "../network/schema.ts";
 import type { ProblemSummary } from "../pages/data.ts";
+import { LeaveGuard } from "../shell/leaveGuard.ts";
 import { Observable, useObservable } from "../shell/observable.ts";
 import { localKey } from "../storage/database.ts";
 import { readLocal, useLocal, watchLocal, writeLocal } from "../storage/local.ts";
@@ -44,6 +45,7 @@ const SIGNED_OUT = "You are signed out.";
 const lastErrors = new Observable<Record<string, string>>({});
 /** By idempotency key, what this tab is sending. Aborting ends the pause before the next try. */
 const sending = new Map<string, AbortController>();
+const leaveGuard = new LeaveGuard();
 
 const outboxKey = (user: string) => localKey(user, "outbox");
 const read = (user: string) => readLocal<Outbox>(outboxKey(user)) ?? {};
@@ -53,11 +55,7 @@ function write(user: string, slug: string, entry: Unconfirmed | null): void {
   const outbox = entry ? { ...others, [slug]: entry } : others;
   const stored = writeLocal(outboxKey(user), outbox);
   const atRisk = !stored && Object.values(outbox).some(({ stage }) => stage === "sending");
-  (atRisk ? addEventListener : removeEventListener)("beforeunload", askBeforeLeaving);
-}
-
-function askBeforeLeaving(event: Event): void {
-  event.preventDefault();
+  leaveGuard.set(atRisk);
 }
 
 /** Changes an entry, or with null removes it, unless a later one has taken its place. */

@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { LeaveGuard } from "../shell/leaveGuard.ts";
 import { DraftFile } from "../storage/drafts.ts";
 import { Editor } from "./Editor.ts";
 
@@ -64,9 +65,9 @@ export function useDraftEditor(options: Options): DraftEditor {
 
   useEffect(() => {
     if (saved !== false) return;
-    const askFirst = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", askFirst);
-    return () => removeEventListener("beforeunload", askFirst);
+    const guard = new LeaveGuard();
+    guard.set(true);
+    return () => guard.set(false);
   }, [saved]);
 
   return { host, editor, code, saved };

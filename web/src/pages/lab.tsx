@@ -10,6 +10,7 @@ import { Icon } from "../shell/Icon.tsx";
 import { Prose } from "../shell/Prose.tsx";
 import { PythonFailure, PythonStatus, usePython } from "../shell/python.tsx";
 import { mount, Shell } from "../shell/Shell.tsx";
+import { useEventCount } from "../shell/useEventCount.ts";
 import { readPass } from "../storage/history.ts";
 import { type LabPage, pageData, problemHref, site } from "./data.ts";
 import "./lab.css";
@@ -63,8 +64,7 @@ function Lab() {
 function useSolutions(session: Session | null): Solutions | null {
   const [solutions, setSolutions] = useState<Solutions | null>(null);
   // A problem may have been solved meanwhile, in another tab or before the Back button.
-  const [returns, setReturns] = useState(0);
-  useEffect(() => addEventListener("visibilitychange", () => setReturns((count) => count + 1)), []);
+  const returns = useEventCount("visibilitychange");
   // What was last known may lack a newer pass, so it serves only if the server is slow to answer.
   const connecting = session?.connection === "connecting";
   const passes = page.problems.map(({ slug }) => session?.me?.activity[slug]?.last_pass?.received).join();

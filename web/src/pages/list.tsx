@@ -1,6 +1,5 @@
 /** The course's front page: what to do next, the tracks in teaching order, and the labs. */
 
-import { useEffect, useState } from "preact/hooks";
 import { countsAsSolved, hasPassed, type Progress, useProgress } from "../account/progress.ts";
 import { isUnknown, useSession } from "../account/session.ts";
 import type { Me } from "../network/schema.ts";
@@ -9,6 +8,7 @@ import { Difficulty, ProgressBadge, ProgressIcon } from "../shell/badges.tsx";
 import { Icon } from "../shell/Icon.tsx";
 import { mount, Shell } from "../shell/Shell.tsx";
 import { formatTime } from "../shell/time.ts";
+import { useEventCount } from "../shell/useEventCount.ts";
 import {
   type LabSummary,
   type ListPage,
@@ -30,11 +30,7 @@ type Count = (some: ProblemSummary[]) => number | null;
 function List() {
   const session = useSession();
   // The Back button may bring this page back as it was, and another tab may have been at work.
-  const [returns, setReturns] = useState(0);
-  useEffect(() => {
-    for (const event of ["pageshow", "focus"])
-      addEventListener(event, () => setReturns((count) => count + 1));
-  }, []);
+  const returns = useEventCount("pageshow", "focus");
   const known = useProgress(session, problems, returns);
   const standing: Standing = (slug) => known?.get(slug) ?? "new";
   const counted = known !== null && session !== null && !isUnknown(session);
