@@ -1,12 +1,14 @@
 """Reads the suites of this folder, and runs them on a real module or through the boundary.
 
 A suite is a folder. `cases.py` holds ordinary tests, which become a problem's hidden tests; `solution.py` is
-its reference; `settings.toml`, if there is one, is added to its problem.toml.
+its reference; `settings.toml`, if there is one, is added to its problem.toml. `mistakes.toml` makes wrong
+solutions, each by replacing one piece of the reference.
 """
 
 import ast
 import re
 import sys
+import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -74,6 +76,15 @@ def load(folder):
 
 def load_all(folder):
     return [load(f"{folder}/{path.parent.name}") for path in sorted((HERE / folder).glob("*/cases.py"))]
+
+
+def load_mistakes(folder, reference):
+    """The code of each wrong solution, by name."""
+    mistakes = {}
+    for name, change in tomllib.loads(read(f"{folder}/mistakes.toml")).items():
+        assert reference.count(change["right"]) == 1, f"{folder}: {name} must change one place"
+        mistakes[name] = reference.replace(change["right"], change["wrong"])
+    return mistakes
 
 
 def each_case(*suites):
@@ -151,6 +162,16 @@ def explain(report, name=None):
         if other == name or (name is None and test.status != "passed"):
             lines.append(f"{other}: {test.status}: {test.message}")
     return "\n".join(lines)
+
+
+def assert_agrees(report, failures):
+    """Each test in the Report has the outcome that it has on the real module."""
+    assert report.verdict == ("failed" if any(failures.values()) else "passed"), explain(report)
+    outcomes = {name: test.status for name, test in results(report).items()}
+    # A Report tells a wrong result from an exception, and pytest does not.
+    outcomes = {name: "failed" if status == "error" else status for name, status in outcomes.items()}
+    expected = {name: "failed" if failure else "passed" for name, failure in failures.items()}
+    assert outcomes == expected, explain(report)
 
 
 def result_of(grade, suite, name, code=None):
