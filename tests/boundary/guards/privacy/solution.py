@@ -1,0 +1,2 @@
+def look(route, x):
+    return "open sesame"

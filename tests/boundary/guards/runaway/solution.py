@@ -1,0 +1,2 @@
+def use(callback, numbers):
+    return callback(lambda: next(numbers))
