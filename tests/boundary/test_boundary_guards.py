@@ -37,6 +37,7 @@ def test_honest_code_passes_on_the_real_module(oracle, suite):
 def test_honest_code_passes(grade, suite):
     report = grade(suite)
     assert report.verdict == "passed", explain(report)
+    assert list(results(report)) == suite.names()
 
 
 LIES = read("guards/comparisons/lies.py")
