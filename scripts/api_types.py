@@ -18,7 +18,7 @@ BANNER = "/** The API's bodies. Do not edit: `make api-types` writes this from t
 def typescript(document: dict[str, Any]) -> str:
     schemas = document["components"]["schemas"]
     for schema in schemas.values():
-        for field in schema["properties"].values():
+        for field in schema.get("properties", {}).values():
             # The generator would make a named type of each title, and copy a type for each description of it.
             field.pop("title", None)
             if "$ref" in field:
