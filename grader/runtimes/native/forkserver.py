@@ -24,9 +24,11 @@ from grader.runtimes.native.forkserver_protocol import (
     NUMBER,
     ORDER,
     READY,
+    RESET,
     SPAWN,
     STILL_RUNNING,
     TIME_IS_UP,
+    UNKNOWN_CHILD,
 )
 from grader.runtimes.native.sandbox import Mode, Sandbox, Unavailable
 
@@ -63,16 +65,11 @@ def main(control_fd: int, mode: Mode, library: list[str]) -> None:
             if (pid := os.fork()) == 0:
                 _serve(fds[0], sandbox, memory_mib=number)
             children.append(pid)
-        elif order == END and number in children:
-            # A child is reaped only later, so its id cannot pass to another process while a judge holds it.
-            if fds and (status := _exit_status(number)) is not None:
-                children.remove(number)
+        elif order == END:
+            status = _end(number, children, wants_status=bool(fds))
+            if fds:
                 _tell(fds[0], status)
-            else:
-                os.kill(number, signal.SIGKILL)
-                if fds:
-                    _tell(fds[0], STILL_RUNNING)
-        else:
+        elif order == RESET:
             _end_all(children)
         for fd in fds:
             os.close(fd)
@@ -88,6 +85,17 @@ def _try_sandbox(sandbox: Sandbox) -> None:
             _exit(1)
     if os.waitpid(pid, 0)[1] != 0:
         raise Unavailable("the kernel refused to confine a process with Landlock and seccomp")
+
+
+def _end(pid: int, children: list[int], wants_status: bool) -> int:
+    if pid not in children:
+        return UNKNOWN_CHILD
+    if wants_status and (status := _exit_status(pid)) is not None:
+        children.remove(pid)
+        return status
+    # It is reaped only later, so its id cannot pass to another process while a judge holds it.
+    os.kill(pid, signal.SIGKILL)
+    return STILL_RUNNING
 
 
 def _exit_status(pid: int) -> int | None:

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from grader.judge.client.channel import GraderFault
-from grader.runtimes.native.forkserver_protocol import END, NUMBER, ORDER, READY, RESET, SPAWN
+from grader.runtimes.native.forkserver_protocol import END, NUMBER, ORDER, READY, RESET, SPAWN, UNKNOWN_CHILD
 
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
 # With -S the path starts as the standard library alone, which is what a submission may read.
@@ -67,6 +67,8 @@ class ForkServer:
         if not message:
             raise GraderFault("the fork server has stopped")
         status: int = NUMBER.unpack(message)[0]
+        if status == UNKNOWN_CHILD:
+            raise GraderFault("the fork server does not know a submission's process")
         return status
 
     def reset(self) -> None:

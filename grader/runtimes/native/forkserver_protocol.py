@@ -18,4 +18,6 @@ FRAME = struct.Struct("<I?")
 """Opens each message between a judge and a child: its length, and whether it is a callback or its answer."""
 NUMBER = struct.Struct("<i")
 STILL_RUNNING = 1 << 16
+UNKNOWN_CHILD = STILL_RUNNING + 1
+"""Answers to END that no exit code can be mistaken for."""
 TIME_IS_UP = signal.SIGUSR1
