@@ -1,6 +1,7 @@
 import pytest
 
 from tests.faults.cases import CASES, body, write_sample
+from tests.support.problems import write_problem
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +37,10 @@ def test_stack_overflow_is_called_recursion(pool, problem):
     test = pool.grade(problem, body("return down(0)", top)).tests[0]
     assert test.status in ("crashed", "error")
     assert "recursion" in test.message
+
+
+def test_many_short_sleeps_run_out_of_time(pool, tmp_path):
+    hidden = "def test_many(solution):\n    for _ in range(2000):\n        solution.f()\n"
+    problem = write_problem(tmp_path, hidden, "f = int", limits="cpu_seconds = 0.5")
+    report = pool.grade(problem, "import time\ndef f():\n    time.sleep(0.01)\n")
+    assert report.tests[0].status == "timeout"

@@ -38,7 +38,8 @@ _PRELOADED = """
     _bz2 _ctypes _hashlib _lzma _sqlite3 _ssl _uuid binascii pyexpat zlib
     numpy.ma numpy.random numpy.testing numpy.typing bisect copy dataclasses heapq statistics
 """
-_exit = os._exit
+_exit, _write = os._exit, os.write
+"""Bound now, as a submission may replace them."""
 
 
 def main(control_fd: int, mode: Mode, library: list[str]) -> None:
@@ -125,11 +126,13 @@ def _serve(fd: int, sandbox: Sandbox, memory_mib: int) -> NoReturn:
     try:
         sandbox.apply(memory_mib, keep_fd=fd)
         executor = Executor(Capture())
-        with open(fd, "rb", closefd=False) as requests, open(fd, "wb", closefd=False) as replies:
+        with open(fd, "rb", closefd=False) as requests:
 
             def send(message: bytes, *, is_callback: bool = False) -> None:
-                replies.write(FRAME.pack(len(message), is_callback) + message)
-                replies.flush()
+                data = FRAME.pack(len(message), is_callback) + message
+                written = _write(fd, data)
+                while written < len(data):
+                    written += _write(fd, memoryview(data)[written:])
 
             def next_answer() -> bytes:
                 """Serve requests until the answer to a callback comes."""
