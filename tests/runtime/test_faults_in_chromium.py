@@ -1,5 +1,7 @@
 """The table of faults in real Chromium, one after another in one page."""
 
+from textwrap import dedent
+
 import pytest
 
 from tests.faults.cases import CASES, RIGHT, Case, body, invalid, shares_get
@@ -50,6 +52,47 @@ def test_an_endless_loop_is_shown_by_its_line(python, hurried):
 def test_what_a_terminated_worker_printed_is_kept(python, hurried):
     report = python.grade(hurried, RIGHT + "print('last words')\nsum(iter(int, 1))\n")
     assert (report["verdict"], report["output"]) == ("invalid", "last words\n")
+
+
+MANY_CALLS = """
+    def test_before(solution):
+        for n in range(50): solution.f(n)
+    def test_unlucky(solution):
+        for n in range(100, 150): solution.f(n)
+    def test_after(solution):
+        for n in range(200, 250): solution.f(n)
+"""
+
+
+@pytest.mark.parametrize(
+    ("statement", "status"),
+    [("sum(iter(int, 1))", "timeout"), ("__import__('posix')._exit(0)", "crashed")],
+    ids=["hang", "exit"],
+)
+def test_a_death_among_quick_calls_is_traced_to_its_call(python, pool, tmp_path, statement, status):
+    problem = write_problem(tmp_path, MANY_CALLS, "f = int", limits="cpu_seconds = 0.5")
+    code = f"def f(n):\n    if n == 130:\n        print('at', n)\n        {statement}\n"
+    report = python.grade(pool.browser_payload(problem), code)
+    assert [test["status"] for test in report["tests"]] == ["passed", status, "passed"]
+    assert (report["tests"][1]["detail"]["call"], report["output"]) == ("f(130)", "at 130\n")
+
+
+def test_growth_in_a_call_that_python_cannot_stop_is_called_memory(python, pool, tmp_path):
+    problem = write_problem(
+        tmp_path, "def test_it(solution): solution.f()", "f = int", limits="cpu_seconds = 1"
+    )
+    code = """
+        import time
+        def f():
+            kept = []
+            while True:
+                try:
+                    while True:
+                        kept.append(bytes(500_000))
+                        time.sleep(0.005)
+                except BaseException: pass
+    """
+    assert python.grade(pool.browser_payload(problem), dedent(code))["tests"][0]["status"] == "memory"
 
 
 def test_a_failing_property_is_shrunk_as_on_the_server(python, pool, tmp_path):

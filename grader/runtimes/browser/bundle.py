@@ -17,6 +17,7 @@ SOURCES = (
     "runtimes/__init__.py",
     "runtimes/browser/__init__.py",
     "runtimes/browser/worker/*.py",
+    "runtimes/runaway_memory.py",
     "testing.py",
 )
 """The modules that run in the worker."""

@@ -3,7 +3,7 @@
 import type { Take } from "./driver.ts";
 import { Died, explain, type Interpreter } from "./interpreter.ts";
 import type { Job } from "./protocol.ts";
-import type { Report, Status, TestResult } from "./report.ts";
+import type { Report, TestResult } from "./report.ts";
 
 /** How long a call may overrun before its worker is ended: Python stops most overruns by itself. */
 const GRACE_SECONDS = 0.4;
@@ -12,10 +12,6 @@ const JUDGE_SECONDS = 60;
 /** Code that acts differently each time could die in ever new places. */
 const MAX_DEATHS = 200;
 const WATCH_MS = 50;
-/** A call that has to be ended is out of memory, not out of time, if it took this much after its start. */
-const RUNAWAY_BYTES = 16 * 2 ** 20;
-/** The part of a call's time that counts as its start. */
-const START = 1 / 8;
 
 interface Spec {
   slug: string;
@@ -27,26 +23,42 @@ interface Spec {
 /** A call that did not return. When the submission is graded again, it fails without being made. */
 interface Interruption {
   at: string;
-  status: Status;
-  detail?: string;
+  sizes?: number[];
+  crash?: string;
   output?: string;
 }
 
+/** Where an attempt ended among calls that were not announced, and after how many seconds of silence. */
+interface Lost {
+  test: string;
+  step: number;
+  silence: number;
+}
+
+/** What the worker is doing. grader/runtimes/browser/worker/announcer.py explains each. */
+type Activity =
+  | { type: "call"; at: string; seconds: number; suspect: boolean }
+  | { type: "quiet"; test: string; step: number; seconds: number }
+  | { type: "idle" };
+
 type Event =
-  | { type: "call"; at: string; seconds: number }
-  | { type: "extension"; seconds: number }
-  | { type: "returned" }
-  | { type: "output"; text: string }
+  | Activity
+  | { type: "output"; at: string; text: string }
   | { type: "interruption"; interruption: Interruption }
   | { type: "result"; result: TestResult };
 
 export class Grading {
   readonly #spec: Spec;
-  readonly #interruptions: Interruption[] = [];
+  readonly #history: { interruptions: Interruption[]; lost: Lost | null } = { interruptions: [], lost: null };
   readonly #reported = new Set<string>();
-  /** The call that is being made, what it has printed, when its start ends, and the heap's growth by then. */
-  #call: { at: string; output: string; started: number; growth: number } | null = null;
+  /** What the calls of this attempt have printed, by their place. */
+  readonly #output = new Map<string, string>();
+  #activity: Activity = { type: "idle" };
   #deadline = 0;
+  /** The heap's growth, at each look since the activity began. */
+  #sizes: number[] = [];
+  /** The same, during the silence in which an attempt was lost. */
+  #lostSizes: number[] = [];
 
   constructor(
     readonly payload: string,
@@ -60,13 +72,11 @@ export class Grading {
   async run(take: Take): Promise<Report> {
     if (!this.#spec.files["test_hidden.py"]) throw new Error("This problem has only secret tests.");
     for (let deaths = 0; ; deaths++) {
-      this.#call = null;
       const interpreter = await take(this.payload);
       try {
         return await this.#attempt(interpreter);
       } catch (error) {
-        if (!(error instanceof Died) || deaths === MAX_DEATHS || !this.#blame(error, interpreter))
-          throw error;
+        if (!(error instanceof Died) || deaths === MAX_DEATHS || !this.#blame(error)) throw error;
       }
     }
   }
@@ -96,54 +106,61 @@ export class Grading {
     const job: Job = {
       module: "grader.runtimes.browser.worker.grading",
       name: "run",
-      argument: { problem: this.#spec.slug, code: this.code, interruptions: this.#interruptions },
+      argument: { problem: this.#spec.slug, code: this.code, history: this.#history },
       memoryMib: this.#spec.memory_mib,
       ticks: true,
     };
-    this.#deadline = this.clock() + JUDGE_SECONDS;
+    this.#output.clear();
+    this.#begin({ type: "idle" });
     // It takes two looks, so that what the worker said while this thread was busy is heard first.
     let late = false;
     const watchdog = setInterval(() => {
-      if (this.#call && this.clock() < this.#call.started) this.#call.growth = interpreter.growth;
+      this.#sizes.push(interpreter.growth);
       const wasLate = late;
       late = this.clock() > this.#deadline;
       if (late && wasLate) interpreter.kill(new Died({ kind: "timeout", detail: "" }));
     }, WATCH_MS);
     try {
-      return await interpreter.run<Event, Report>(job, (event) => this.#hear(event, interpreter));
+      return await interpreter.run<Event, Report>(job, (event) => this.#hear(event));
     } finally {
       clearInterval(watchdog);
     }
   }
 
-  #hear(event: Event, { growth }: Interpreter): void {
+  #hear(event: Event): void {
     if (event.type === "output") {
-      if (this.#call) this.#call.output += event.text;
-    } else if (event.type === "call" || event.type === "extension") {
-      if (event.type === "call")
-        this.#call = { at: event.at, output: "", started: this.clock() + START * event.seconds, growth };
-      this.#deadline = this.clock() + event.seconds + GRACE_SECONDS;
-    } else {
-      this.#call = null;
-      this.#deadline = this.clock() + JUDGE_SECONDS;
-    }
-    if (event.type === "interruption") this.#interruptions.push(event.interruption);
-    if (event.type === "result" && !this.#reported.has(event.result.id)) {
+      this.#output.set(event.at, (this.#output.get(event.at) ?? "") + event.text);
+    } else if (event.type === "interruption") {
+      this.#history.interruptions.push(event.interruption);
+    } else if (event.type !== "result") {
+      this.#begin(event);
+    } else if (!this.#reported.has(event.result.id)) {
       this.#reported.add(event.result.id);
       this.onResult(event.result);
     }
   }
 
-  /** Charges a death to the call that was being made, if there was one. */
-  #blame({ death }: Died, { growth }: Interpreter): boolean {
-    if (!this.#call) return false;
-    const { at, output } = this.#call;
-    if (death.kind === "timeout") {
-      const status = growth - this.#call.growth > RUNAWAY_BYTES ? "memory" : "timeout";
-      this.#interruptions.push({ at, output, status });
-    } else {
-      this.#interruptions.push({ at, output, status: "crashed", detail: explain(death) });
+  #begin(activity: Activity): void {
+    // A call that is announced twice running has had its time worked out anew.
+    if (activity.type !== "call" || this.#activity.type !== "call") this.#sizes = [];
+    this.#activity = activity;
+    const seconds = activity.type === "idle" ? JUDGE_SECONDS : activity.seconds + GRACE_SECONDS;
+    this.#deadline = this.clock() + seconds;
+  }
+
+  /** Notes a death for the next attempt, unless it was the judge's own. */
+  #blame({ death }: Died): boolean {
+    const [activity, history, hung] = [this.#activity, this.#history, death.kind === "timeout"];
+    if (activity.type === "quiet") {
+      const { test, step, seconds } = activity;
+      history.lost = { test, step, silence: hung ? seconds + GRACE_SECONDS : 0 };
+      this.#lostSizes = this.#sizes;
+    } else if (activity.type === "call") {
+      const { at, suspect } = activity;
+      const cause = hung ? { sizes: suspect ? this.#lostSizes : this.#sizes } : { crash: explain(death) };
+      history.interruptions.push({ at, output: this.#output.get(at), ...cause });
+      if (history.lost) history.lost.silence = 0;
     }
-    return true;
+    return activity.type !== "idle";
   }
 }

@@ -5,7 +5,6 @@ A run may leave anything changed, the tests' data included: the worker rewinds t
 
 import gc
 import json
-from collections.abc import Callable
 from typing import Any
 
 from grader.judge import warmup
@@ -13,9 +12,8 @@ from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.grading import Grading, Options
 from grader.judge.report import plain
 from grader.judge.suite.pytest_adapter import Suite
-from grader.runtimes.browser.worker.channel import Supervisor, WatchedChannel
-
-Emit = Callable[[dict[str, Any]], None]
+from grader.runtimes.browser.worker.announcer import Emit
+from grader.runtimes.browser.worker.channel import History, Supervisor, WatchedChannel
 
 _suites: dict[str, Suite] = {}
 _mistakes: dict[str, list[KnownMistake]] = {}
@@ -34,22 +32,22 @@ def load(payload_json: str, emit: Emit) -> None:
 
 
 def run(request: dict[str, Any], emit: Emit) -> dict[str, Any]:
-    """Grade `{"problem", "code", "interruptions"}`, and give the Report."""
+    """Grade `{"problem", "code", "history"}`, and give the Report."""
     slug = request["problem"]
-    return _grade(_suites[slug], _mistakes[slug], request["code"], request["interruptions"], emit)
+    return _grade(_suites[slug], _mistakes[slug], request["code"], request["history"], emit)
 
 
 def warm_up() -> None:
     """Grade two solutions, so that all that grading imports on first use is in the worker's snapshot."""
     suite = warmup.suite()
     for code in (warmup.WRONG, warmup.RIGHT):
-        _grade(suite, [], code, [], lambda event: None)
+        _grade(suite, [], code, History(interruptions=[], lost=None), lambda event: None)
 
 
 def _grade(
-    suite: Suite, mistakes: list[KnownMistake], code: str, interruptions: list[dict[str, Any]], emit: Emit
+    suite: Suite, mistakes: list[KnownMistake], code: str, history: History, emit: Emit
 ) -> dict[str, Any]:
-    supervisor = Supervisor(interruptions, lambda: grading.running.id if grading.running else "", emit)
+    supervisor = Supervisor(history, lambda: grading.running.id if grading.running else "", emit)
     options = Options(secret=False)
     grading: Grading = Grading(suite, code, lambda: WatchedChannel(supervisor), "pyodide", options)
     with supervisor.watching():
