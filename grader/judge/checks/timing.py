@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.judge.client.errors import CheckFailed
 from grader.judge.client.proxy import forwarder_of
+from grader.judge.submission.repeat import repeat
 from grader.judge.wire.error_info import Kind
 
 __tracebackhide__ = True
@@ -139,10 +140,9 @@ def _timer(target: Any, calls: Calls) -> Callable[[int], float]:
 def _local_timer(target: Any, calls: Calls) -> Callable[[int], float]:
     bound = [(getattr(target, name), args) for name, *args in calls]
 
-    def repeat(rounds: int) -> float:
+    def seconds(rounds: int) -> float:
         start = time.process_time()
-        for function, args in bound * rounds:
-            function(*args)
+        repeat(bound, rounds)
         return time.process_time() - start
 
-    return repeat
+    return seconds
