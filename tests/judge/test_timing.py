@@ -76,11 +76,11 @@ class Freezes(TakesTurns):
         return super().wait(seconds) + 0.5 * (self.worked <= self.moment < self.worked + seconds)
 
 
-def verdict(monkeypatch, machine, build):
+def verdict(monkeypatch, machine, build, **options):
     """`build(size)` gives a function from a number of rounds to their seconds of work."""
     monkeypatch.setattr(timing, "_local_timer", lambda work, _: lambda rounds: machine.run(work(rounds)))
     try:
-        timing.expect_log_time(build, lambda size: [("top",)])
+        timing.expect_log_time(build, lambda size: [("top",)], **options)
     except CheckFailed:
         return "failed"
     return "passed"
@@ -118,6 +118,18 @@ def test_calls_that_are_too_quick_for_a_coarse_clock_are_repeated_until_they_sho
     assert verdict(monkeypatch, machine, build) == expected
 
 
+@pytest.mark.parametrize(("ratio", "expected"), [(2, "passed"), (10, "failed")])
+def test_an_author_may_allow_less(monkeypatch, ratio, expected):
+    machine = Spiky(random.Random(0), 0.0002)
+    assert verdict(monkeypatch, machine, partial(costing, ratio), max_ratio=6) == expected
+
+
+@pytest.mark.parametrize("max_ratio", [0, 1, 2.5, "6"])
+def test_a_ratio_that_cannot_be_timed_is_refused(monkeypatch, max_ratio):
+    with pytest.raises(TypeError, match="max_ratio"):
+        verdict(monkeypatch, Machine(random.Random(0)), partial(costing, 1), max_ratio=max_ratio)
+
+
 def test_code_that_slows_with_every_call_gains_nothing_by_slowing_the_small_object(monkeypatch):
     def build(size):
         entries = min(size, 8192)
@@ -130,6 +142,23 @@ def test_code_that_slows_with_every_call_gains_nothing_by_slowing_the_small_obje
         return scan_a_growing_log
 
     assert verdict(monkeypatch, Machine(random.Random(0)), build) == "failed"
+
+
+def test_one_list_of_calls_does_not_wear_the_small_object_out_for_the_next(monkeypatch):
+    def timer(entries, calls):
+        def seconds(rounds):
+            if calls == [("scan",)]:
+                return rounds * len(entries) * 1e-8
+            entries.extend(range(rounds))
+            return rounds * 1e-6
+
+        return seconds
+
+    monkeypatch.setattr(timing, "_local_timer", timer)
+    with pytest.raises(CheckFailed, match="scan"):
+        timing.expect_log_time(
+            lambda size: [0] * size, lambda size: [("append",)], lambda size: [("scan",)], large=4096
+        )
 
 
 @pytest.mark.parametrize("seconds", [0.01, 0.1, 0.4])

@@ -28,25 +28,36 @@ _PATIENCE = 0.3
 """Seconds after which code that loses every heat has lost."""
 
 
-def expect_log_time(build: Callable[[int], Any], *steps: Steps, small: int = 64, large: int = 2**20) -> None:
-    """Calls on `build(large)` cost at most 12 times as much as on `build(small)`.
+def expect_log_time(
+    build: Callable[[int], Any],
+    *steps: Steps,
+    small: int = 64,
+    large: int = 2**20,
+    max_ratio: int = MAX_RATIO,
+) -> None:
+    """Calls on `build(large)` cost at most `max_ratio` times as much as on `build(small)`.
 
     Each of `steps` gives, for a size, a list of calls as `play` takes them, which must bear repeating.
     Each list is timed as a whole, from outside the submission, at the two sizes in turn.
     Building is not timed, and may take four times a test's limit. The small object may be built many times.
+    Keep `max_ratio` at three times log(large) / log(small) or more, so that right code has room.
     """
     if not steps:
         raise TypeError("expect_log_time needs steps to time")
+    if type(max_ratio) is not int or max_ratio < 2:
+        raise TypeError("expect_log_time needs a whole number of 2 or more for max_ratio")
     little = build(small)
     forwarder = forwarder_of(little)
     with forwarder.state.budget.building() if forwarder else nullcontext():
         big = build(large)
-    for make_steps in steps:
+    for number, make_steps in enumerate(steps):
+        if number:
+            little = build(small)  # The last list's calls may have made it grow.
         calls = make_steps(large)
-        if not _keeps_up(_Race(little, make_steps(small), big, calls), lambda: build(small)):
+        if not _keeps_up(_Race(little, make_steps(small), big, calls, max_ratio), lambda: build(small)):
             names = ", ".join(f"`{name}`" for name in dict.fromkeys(call[0] for call in calls))
             raise CheckFailed(
-                f"Calls of {names} cost over {MAX_RATIO} times as much at size {large:,} as at {small:,}, "
+                f"Calls of {names} cost over {max_ratio} times as much at size {large:,} as at {small:,}, "
                 "so their cost grows faster than log n. Does one of them go through every entry?",
                 kind=Kind.SLOW,
             )
@@ -65,15 +76,16 @@ class _Heat(NamedTuple):
 
 
 class _Race:
-    """Some rounds of calls on the big object, against MAX_RATIO times as many on the little one.
+    """Some rounds of calls on the big object, against `ratio` times as many on the little one.
 
     The two run back to back, and at the limit take equally long. So the round trip, a slow spell and the
     chance of being interrupted, all of which a browser's clock counts, favour neither.
     """
 
-    def __init__(self, little: Any, little_calls: Calls, big: Any, big_calls: Calls) -> None:
+    def __init__(self, little: Any, little_calls: Calls, big: Any, big_calls: Calls, ratio: int) -> None:
         self.little, self._little_calls = little, little_calls
         self._big, self._big_calls = big, big_calls
+        self._ratio = ratio
         self._rounds = 1
         self._best_paces = [math.inf, math.inf]
         idle = _timer(little, little_calls)
@@ -85,7 +97,7 @@ class _Race:
         """One heat, of `stretch` times the rounds that the clock needs."""
         while True:
             rounds = math.ceil(stretch * self._rounds)
-            allowed = _timer(self.little, self._little_calls)(MAX_RATIO * rounds)
+            allowed = _timer(self.little, self._little_calls)(self._ratio * rounds)
             taken = _timer(self._big, self._big_calls)(rounds)
             # One interruption must not make a heat seem long enough, and a coarse clock can read 0.
             paces = (max(seconds, self._shortest / 8) / rounds for seconds in (allowed, taken))
