@@ -139,7 +139,7 @@ def test_unused_room_is_free(solution):
     expect_log_time(build, lambda capacity: [("top",)])
 
 
-@pytest.mark.points(4)
+@pytest.mark.points(3)
 def test_logarithmic_time(solution):
     """Both methods take amortised O(log n) time."""
 
@@ -158,3 +158,23 @@ def test_logarithmic_time(solution):
         ]
 
     expect_log_time(build, lambda capacity: [("top",)], changes)
+
+
+def test_many_entries(solution):
+    """update stays quick among tens of thousands of priorities, for the lowest and for the highest."""
+
+    def build(entries):
+        queue, priorities = solution.GreedyQueue(8 * entries), np.random.default_rng(0).uniform(1, 2, entries)
+        list(play(queue, [("update", 8 * index, p) for index, p in enumerate(priorities.tolist())]))
+        return queue
+
+    # A sorted list shifts all its entries at one of its ends. That is quick, and shows only in a long one.
+    def lowest(entries):
+        return [("update", 0, 0.5), ("top",), ("update", 0, 0.25), ("top",)]
+
+    def highest(entries):
+        return [("update", 0, 9.0), ("top",), ("update", 0, 8.0), ("top",)]
+
+    # Very slow code fails at the first size, before it could use up its time in building the second.
+    for entries in (2**12, 2**15):
+        expect_log_time(build, lowest, highest, small=2**8, large=entries, max_ratio=6)
