@@ -26,8 +26,8 @@ _RULES = (*_LIMITS, Kind.CHANGED_ARGUMENT, Kind.REFUSED)
 """A reference that breaks one of these is simply wrong, as a submission would be."""
 _DIFFERS = "The reference passes this test as an ordinary module, but not through `solution`."
 _LOST_WRITE = (
-    "This test changes a container that the submission holds, after the submission has changed it too or many "
-    "calls later, so the change is lost. Read the container again just before changing it."
+    "This test changes a container that the submission holds, after the submission has changed it too or "
+    "many calls later, so the change is lost. Read the container again just before changing it."
 )
 _USUAL_REMEDY = (
     "The submission runs in another process: use it only through `solution`, compare its objects with its "

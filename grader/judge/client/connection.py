@@ -1,4 +1,4 @@
-"""One submission, as the tests meet it. After a time-out or a crash, the next test loads it in a new channel."""
+"""One submission, as the tests meet it. After a time-out or a crash, the next test loads it afresh."""
 
 from collections.abc import Callable
 from typing import Any

@@ -42,7 +42,7 @@ class Ended(JudgeError):
 
 
 class Unsupported(JudgeError):
-    """The test asked for more than the boundary carries. It is the author's fault if the reference meets it."""
+    """The test asked for more than the boundary carries. If the reference meets it, the author erred."""
 
     def __init__(self, summary: str, remedy: str, kind: Kind = Kind.UNSUPPORTED) -> None:
         super().__init__(ErrorInfo(kind, summary))

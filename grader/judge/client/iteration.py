@@ -29,11 +29,11 @@ def fold(iterator: Any, state: RunState) -> None:
     start = len(state.calls) - 1
     while start >= 0 and state.calls[start].name in ("__next__", "__len__"):
         start -= 1
-    first, *later = state.calls[max(start, 0) :] or [None]
-    if not first or first.name != "__iter__" or first.result is not iterator:
+    if start < 0 or state.calls[start].name != "__iter__" or state.calls[start].result is not iterator:
         return
-    if all(call.target is (iterator if call.name == "__next__" else first.target) for call in later):
-        if state.log.fold(1 + len(later)):
-            items = [call.result for call in later[:-1] if call.name == "__next__"]
-            state.current = Call(first.target, LIST, (), {}, items)
-            state.calls[start:] = [state.current]
+    first, *later = state.calls[start:]
+    is_alone = all(call.target is (iterator if call.name == "__next__" else first.target) for call in later)
+    if is_alone and state.log.fold(1 + len(later)):
+        items = [call.result for call in later[:-1] if call.name == "__next__"]
+        state.current = Call(first.target, LIST, (), {}, items)
+        state.calls[start:] = [state.current]

@@ -152,10 +152,9 @@ class Forwarder:
         sealed: bool = False,
     ) -> Any:
         remote = self._remote(target)
-        address = (
-            remote.address(target) if function is None else remote.number if not remote.released else MODULE
-        )
-        request = Request(Op.CALL, MODULE if address is None else address, name, args, kwargs, function)
+        # With a function the target only says where it was found, and may be gone.
+        address = remote.address(target) if function is None or not remote.released else MODULE
+        request = Request(Op.CALL, address, name, args, kwargs, function)
         with self._lock:
             (call,) = calls = self._record([Call(target, name, args, kwargs)])
             reply = self.module.request(request, (name,), 1, sealed=sealed or remote.sealed)
@@ -218,7 +217,8 @@ class Forwarder:
         self.state.log.clear()
         if isinstance(reply.error, JudgeError):
             self._checked(reply, [Call(proxy, "__next__", (), _NO_KEYWORDS)], in_order=False)
-        progress.ahead.extend(*[items for items in reply.results[:1] if type(items) is list] or [()])
+        if reply.results and type(reply.results[0]) is list:
+            progress.ahead.extend(reply.results[0])
         progress.end = reply.error
 
     def _exit(self, proxy: Any, error: BaseException) -> bool:
@@ -248,7 +248,7 @@ class Forwarder:
         return f"<{remote.type_name} object>"
 
     def _pin_method(self, proxy: Any, remote: Remote, name: Any) -> None:
-        """A method's proxy calls it by name. One that the test holds must not follow the name to a new value."""
+        """A method's proxy calls it by name. One that the test holds must not follow a new value."""
         if (method := remote_of(remote.members.pop(name, None))) and method.number is None:
             reply = self.module.request(Request(Op.GET, remote.address(proxy), name), (name,), 1)
             self.state.log.clear()

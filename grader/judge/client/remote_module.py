@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grader.judge.client import context
 from grader.judge.client.callbacks import Callbacks, is_failed_check
-from grader.judge.client.channel import Channel, GraderFault, Stopped
+from grader.judge.client.channel import Channel, Stopped
 from grader.judge.client.errors import Ended, Unsupported
 from grader.judge.client.references import JudgeObjects
 from grader.judge.client.state import RunState

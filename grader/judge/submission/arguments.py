@@ -1,6 +1,5 @@
 """Tells which argument a call has changed."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Container
 from typing import Any
@@ -15,16 +14,18 @@ Snapshots = list[tuple[int | str, Any, Snapshot]]
 def take_snapshots(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Snapshots:
     snapshots: Snapshots = []
     if kwargs or not SCALARS.issuperset(map(type, args)):
-        for where, value in itertools.chain(enumerate(args), kwargs.items()):
+        places: list[tuple[int | str, Any]] = [*enumerate(args), *kwargs.items()]
+        for where, value in places:
             _collect(value, where, snapshots)
     return snapshots
 
 
 def changed_argument(snapshots: Snapshots, changed_by_test: Container[int]) -> int | str | None:
     for where, container, before in snapshots:
-        if not matches(container, before, same_data) and id(container) not in changed_by_test:
-            if not (type(container) is defaultdict and _was_only_read(container, before)):
-                return where
+        if matches(container, before, same_data) or id(container) in changed_by_test:
+            continue
+        if not (type(container) is defaultdict and _was_only_read(container, before)):
+            return where
     return None
 
 

@@ -20,6 +20,7 @@ import numpy as np
 from grader.judge.submission import arguments, console, explain
 from grader.judge.submission.environment import MODULE_NAME, Environment, new_module, patched
 from grader.judge.submission.references import SubmissionObjects
+from grader.judge.submission.repeat import repeat
 from grader.judge.wire import codec
 from grader.judge.wire.codec import BadMessage, Reader, Unsendable, Writer
 from grader.judge.wire.data_types import SCALARS
@@ -52,6 +53,8 @@ class Executor:
         self._results: list[Any] = []
         self._warnings: list[warnings.WarningMessage] = []
         self._code = compile("", filename, "exec")
+        self._members: dict[str, Any]
+        """The functions and classes that the judge was told of, and so does not ask for."""
         self._reset(two_way=False)
 
     def answer(self, request: bytes, call_back: Callable[[bytes], bytes]) -> bytes:
@@ -84,8 +87,7 @@ class Executor:
         self._objects = SubmissionObjects(self._ask_judge)
         self._endpoint = SubmissionEndpoint(self._objects)
         self._module = ModuleType(MODULE_NAME)
-        self._members: dict[str, Any] = {}
-        """The functions and classes that the judge was told of, and so does not ask for."""
+        self._members = {}
         self._rebound = False
         self._staged: list[tuple[Callable[..., Any], Step]] = []
         self._script_scope: dict[str, Any] = {}
@@ -265,9 +267,7 @@ class Executor:
         emit(None)
 
     def _do_repeat(self, request: Request, emit: Emit) -> None:
-        for _ in range(request.args[0]):
-            for function, args in self._staged:
-                function(*args)
+        repeat(self._staged, request.args[0])
         emit(None)
 
     def _do_outline(self, _request: Request, emit: Emit) -> None:

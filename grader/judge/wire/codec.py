@@ -141,9 +141,9 @@ class Writer:
         if (number := self._known.get(id(value))) is None:
             number = self._known[id(value)] = next(self._numbers)
         elif number in self._sizes:
-            if (size := self._sizes[number]) is None:
+            if (sizes := self._sizes[number]) is None:
                 raise Unsendable(f"a {type(value).__name__} that holds itself")
-            self._count(*size)  # Whoever walks the copy meets it again in full.
+            self._count(*sizes)  # Whoever walks the copy meets it again in full.
             return ["same", number]
         self._sizes[number], size, items = None, self._bytes, self._items
         try:
@@ -188,7 +188,7 @@ class Writer:
 
 
 def _portable(value: np.ndarray) -> tuple[Any, np.ndarray]:
-    """An array of a rarer dtype, and that dtype's description. Extended precision differs between machines."""
+    """A rarer dtype's description, and the array in it. Extended precision differs between machines."""
     if value.dtype.char in "gG":
         value = value.astype(np.float64 if value.dtype.char == "g" else np.complex128)
     elif value.dtype.kind == "T":

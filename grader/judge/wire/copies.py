@@ -124,7 +124,7 @@ class Copies:
         self.groups = [group for group in self.groups if group.watched]
 
     def expire(self) -> tuple[list[Group], list[int]]:
-        """Stop watching the groups that are too old or too costly. Gives them, and the numbers now unknown."""
+        """Stop watching the groups that are too old or too costly. Gives them, and their numbers."""
         excess = len(self.groups) - MAX_GROUPS
         expired = [g for at, g in enumerate(self.groups) if at < excess or g.looks > g.looks_allowed]
         numbers = []

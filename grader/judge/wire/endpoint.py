@@ -140,7 +140,7 @@ class JudgeEndpoint(Endpoint):
         return values
 
     def take_lost_write(self) -> bool:
-        """Whether a change of the test's came too late to be sent, or clashed with one of the submission's."""
+        """Whether a change of the test's came too late to be sent, or clashed with the submission's."""
         expired = [pair for group in self._expired or () for pair in group.watched.values()]
         lost, self.copies.conflict = self.copies.conflict, False
         if self._expired:

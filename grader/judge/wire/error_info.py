@@ -49,7 +49,7 @@ _STATUS: dict[Kind, Status] = {
     Kind.TIMEOUT: "timeout",
     Kind.CRASHED: "crashed",
     Kind.SKIPPED: "skipped",
-    **{kind: "failed" for kind in _FAILED},
+    **dict.fromkeys(_FAILED, "failed"),
 }
 _REPORTED = {kind.value: kind for kind in list(Kind)[: list(Kind).index(Kind.CRASHED)]}
 

@@ -58,19 +58,12 @@ class Request(NamedTuple):
     @classmethod
     def of(cls, values: list[Any]) -> Self:
         match values:
-            case [
-                str(op),
-                target,
-                str(name),
-                None | tuple() as keywords,
-                None | int() as function,
-                patches,
-                *args,
-            ]:
-                if op in _OPS and all(_is_keyword(pair) for pair in keywords or ()):
-                    return cls(
-                        _OPS[op], target, name, tuple(args), keywords and dict(keywords), function, patches
-                    )
+            case [str(op), target, str(name), None | tuple() as pairs, None | int() as function, *rest] if (
+                rest
+            ):
+                if op in _OPS and all(map(_is_keyword, pairs or ())):
+                    kwargs = dict(pairs) if pairs else None
+                    return cls(_OPS[op], target, name, tuple(rest[1:]), kwargs, function, rest[0])
         raise BadMessage("not a request")
 
 

@@ -116,7 +116,7 @@ def _get_attribute(proxy: Any, name: str) -> Any:
 
 
 def _apparent_class(proxy: Any, remote: Remote) -> type:
-    """`isinstance` asks for this if the type does not match. Deriving from `list` would let C read past us."""
+    """`isinstance` asks for this. A real subclass of `list` would not do: C code would see it empty."""
     if not remote.trusted or (base := OTHER_BASES.get(remote.info.builtin)) is None:
         return type(proxy)
     return base if remote.info.name == base.__name__ else _namesake(remote.info.name, base)
@@ -186,9 +186,7 @@ def make_class(remote: Remote, bases: list[type]) -> type:
         names |= _instance_methods(info)
         if value_base := VALUE_BASES.get(info.builtin):
             if info.fields is not None and not any(map(_has_fields, bases)):
-                value_base = namedtuple(
-                    info.name if info.name.isidentifier() else "Row", info.fields, rename=True
-                )  # type: ignore[misc]
+                value_base = _named_tuple(info)
             bases = [*(bases or [_Proxy]), value_base]
         # A named tuple that `_replace` makes is not given a Remote of its own.
         names[_REMOTE] = Remote(remote.owner, None, info, trusted=remote.trusted)
@@ -199,6 +197,11 @@ def make_class(remote: Remote, bases: list[type]) -> type:
     for name in ABSTRACT_BASES.keys() & info.flags:
         ABSTRACT_BASES[name].register(made)
     return made
+
+
+def _named_tuple(info: TypeInfo) -> type:
+    make: Callable[..., type] = namedtuple
+    return make(info.name if info.name.isidentifier() else "Row", info.fields, rename=True)
 
 
 def _has_fields(kind: type) -> bool:

@@ -49,7 +49,7 @@ def _equal(one: Any, other: Any, same: Callable[[Any, Any], bool]) -> bool:
         return bool(one.tobytes() == other.tobytes())
     if kind in DATA_TYPES:
         return matches(one, snapshot(other), same)
-    return issubclass(kind, tuple) and _equal(*(tuple(tuple.__iter__(v)) for v in (one, other)), same)  # type: ignore[call-arg]
+    return issubclass(kind, tuple) and _equal((*tuple.__iter__(one),), (*tuple.__iter__(other),), same)
 
 
 def detached(value: Any, depth: int = 8) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.judge.wire.data_types import DATA_TYPES, SCALARS
 
-_ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor".split()
+_ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
 
 
 def _dunders(names: str) -> frozenset[str]:
@@ -20,7 +20,7 @@ def _dunders(names: str) -> frozenset[str]:
 EQUALITY = _dunders("eq ne")
 OPERATORS = EQUALITY | _dunders(
     "lt le gt ge hash bool contains neg pos abs invert int float complex index round trunc floor ceil bytes "
-    + " ".join(form + name for name in _ARITHMETIC for form in ("", "r", "i"))
+    + " ".join(form + name for name in _ARITHMETIC.split() for form in ("", "r", "i"))
 )
 """With these an object could answer a test's question, so they need a class that the reference defines."""
 SPECIAL_METHODS = OPERATORS | _dunders(
@@ -30,22 +30,8 @@ VALUE_BASES: dict[str, type] = {
     base.__name__: base for base in (int, float, complex, str, bytes, tuple, frozenset)
 }
 """An instance of a subclass of one of these crosses with its value."""
-OTHER_BASES: dict[str, type] = {
-    base.__name__: base
-    for base in (
-        list,
-        dict,
-        set,
-        deque,
-        FunctionType,
-        MethodType,
-        GeneratorType,
-        ModuleType,
-        map,
-        filter,
-        zip,
-    )
-}
+_OTHER: tuple[type, ...] = (list, dict, set, deque, FunctionType, MethodType, GeneratorType, ModuleType)
+OTHER_BASES = {base.__name__: base for base in (*_OTHER, map, filter, zip)}
 ABSTRACT_BASES: dict[str, Any] = {
     base.__name__: base
     for base in (abc.Sequence, abc.MutableSequence, abc.Mapping, abc.MutableMapping, abc.Set, abc.MutableSet)
@@ -153,6 +139,7 @@ def is_data_class(value: Any) -> bool:
 
 def global_name(value: Any) -> list[str] | None:
     """The module and name under which a library has this very class, function or module."""
+    module: Any
     if type(value) is ModuleType:
         module, name = value.__name__, ""
     elif (

@@ -5,51 +5,60 @@ A run may leave anything changed, the tests' data included: the worker rewinds t
 
 import gc
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.judge import warmup
 from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.grading import Grading, Options
 from grader.judge.report import plain
+from grader.judge.spec import Profile
 from grader.judge.suite.pytest_adapter import Suite
 from grader.runtimes.browser.worker.announcer import Emit
 from grader.runtimes.browser.worker.channel import History, Supervisor, WatchedChannel
 
-_suites: dict[str, Suite] = {}
-_mistakes: dict[str, list[KnownMistake]] = {}
+
+class _Loaded(NamedTuple):
+    suite: Suite
+    profile: Profile
+    mistakes: list[KnownMistake]
+
+
+_problems: dict[str, _Loaded] = {}
 
 
 def load(payload_json: str, emit: Emit) -> None:
     """Collect a problem's tests, from `JudgePool.browser_payload`, unless this version is here already."""
     payload = json.loads(payload_json)
     spec = payload["spec"]
-    if spec["slug"] not in _suites or _suites[spec["slug"]].spec != spec:
+    if (known := _problems.get(spec["slug"])) and known.suite.spec == spec:
+        suite = known.suite
+    else:
         suite = Suite(spec)
         suite.restore(payload["examples"])
-        _suites[spec["slug"]] = suite
-    _mistakes[spec["slug"]] = payload["mistakes"]
+    _problems[spec["slug"]] = _Loaded(suite, payload["profile"], payload["mistakes"])
     gc.freeze()
 
 
 def run(request: dict[str, Any], emit: Emit) -> dict[str, Any]:
     """Grade `{"problem", "code", "history"}`, and give the Report."""
-    slug = request["problem"]
-    return _grade(_suites[slug], _mistakes[slug], request["code"], request["history"], emit)
+    return _grade(_problems[request["problem"]], request["code"], request["history"], emit)
 
 
 def warm_up() -> None:
     """Grade two solutions, so that all that grading imports on first use is in the worker's snapshot."""
-    suite = warmup.suite()
+    problem = _Loaded(warmup.suite(), warmup.PROFILE, [])
     for code in (warmup.WRONG, warmup.RIGHT):
-        _grade(suite, [], code, History(interruptions=[], lost=None), lambda event: None)
+        _grade(problem, code, History(interruptions=[], lost=None), lambda event: None)
 
 
-def _grade(
-    suite: Suite, mistakes: list[KnownMistake], code: str, history: History, emit: Emit
-) -> dict[str, Any]:
+def _grade(problem: _Loaded, code: str, history: History, emit: Emit) -> dict[str, Any]:
     supervisor = Supervisor(history, lambda: grading.running.id if grading.running else "", emit)
     options = Options(secret=False)
-    grading: Grading = Grading(suite, code, lambda: WatchedChannel(supervisor), "pyodide", options)
+    grading: Grading = Grading(
+        problem.suite, problem.profile, code, lambda: WatchedChannel(supervisor), "pyodide", options
+    )
     with supervisor.watching():
-        report = grading.run(mistakes, lambda result: emit({"type": "result", "result": plain(result)}))
+        report = grading.run(
+            problem.mistakes, lambda result: emit({"type": "result", "result": plain(result)})
+        )
     return report.to_dict()
