@@ -4,9 +4,11 @@ A test that the reference fails through `solution`, but passes as an ordinary mo
 the boundary does not carry. That is the author's fault, and no submission is marked on it.
 """
 
+import itertools
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from functools import cache
 from types import ModuleType
 
 from grader.judge.client.channel import Channel
@@ -14,6 +16,7 @@ from grader.judge.client.connection import Connection
 from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Trust
+from grader.judge.feedback.failure import Failure
 from grader.judge.spec import REFERENCE, Profile
 from grader.judge.submission.environment import MODULE_NAME
 from grader.judge.suite.faults import fault_at, unsupported
@@ -37,38 +40,50 @@ _USUAL_REMEDY = (
 
 def profile_reference(suite: Suite, open_channel: Callable[[], Channel]) -> tuple[Profile, bool]:
     """The profile, and whether it is sure to be the same another time."""
-    trust, failed, faults, is_stable = Trust(None), [], {}, True
+    trust, faults = Trust(None), {}
+    failures: dict[str, Failure] = {}
     state = RunState.for_spec(suite.spec, TimeBudget(suite.spec["cpu_seconds"]), trust)
-    with closing(Connection(suite.spec["files"][REFERENCE], open_channel, state)) as connection:
-        for test in suite.tests:
-            failure = run_test(suite, test, connection.start_case, state, shrink=False).first
-            if failure:
-                failed.append(test.info.id)
-                is_stable = is_stable and failure.kind not in _LIMITS
-            lost_write = connection.take_lost_write()
-            if fault := unsupported(test, failure):
-                faults[test.info.id] = fault
-            elif lost_write:
-                faults[test.info.id] = fault_at(test, failure, _LOST_WRITE)
-            elif failure and failure.kind not in _RULES and _passes_directly(suite, test):
-                faults[test.info.id] = fault_at(test, failure, f"{_DIFFERS} {state.remedy or _USUAL_REMEDY}")
+    # As for a submission, the secret tests get a module of their own.
+    for _, group in itertools.groupby(suite.tests, key=lambda test: test.info.secret):
+        runnable, suspects = [], {}
+        with closing(Connection(suite.spec["files"][REFERENCE], open_channel, state)) as connection:
+            for test in group:
+                failure = run_test(suite, test, connection.start_case, state, shrink=False).first
+                lost_write = connection.take_lost_write()
+                if failure:
+                    failures[test.info.id] = failure
+                if fault := unsupported(test, failure) or (
+                    lost_write and fault_at(test, failure, _LOST_WRITE)
+                ):
+                    faults[test.info.id] = fault
+                elif failure is None or failure.kind not in _RULES:
+                    runnable.append(test)
+                    if failure:
+                        text = f"{_DIFFERS} {state.remedy or _USUAL_REMEDY}"
+                        suspects[test.info.id] = fault_at(test, failure, text)
+        if suspects:
+            faults |= {test: suspects[test] for test in _passed_directly(suite, runnable) if test in suspects}
     profile = Profile(
         classes=sorted(trust.classes),
         data_only=sorted(trust.data_only),
         habits=sorted(trust.habits),
-        failed=failed,
+        failed=[*failures],
         faults=faults,
     )
-    return profile, is_stable
+    return profile, not any(failure.kind in _LIMITS for failure in failures.values())
 
 
-def _passes_directly(suite: Suite, test: Test) -> bool:
+def _passed_directly(suite: Suite, tests: list[Test]) -> list[str]:
+    """The ids of those that the reference passes in this process, with no proxy."""
+
+    @cache
     def load() -> ModuleType:
         module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
         exec(compile(suite.spec["files"][REFERENCE], REFERENCE, "exec", dont_inherit=True), vars(module))
         return module
 
+    state = RunState(TimeBudget(), Trust(None))
     try:
-        return run_test(suite, test, load, RunState(TimeBudget(), Trust(None)), shrink=False).first is None
+        return [test.info.id for test in tests if not run_test(suite, test, load, state, shrink=False).first]
     finally:
         sys.modules.pop(MODULE_NAME, None)

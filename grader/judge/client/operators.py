@@ -62,7 +62,11 @@ def apply(
 def _on_value(value: Any, name: str, args: tuple[Any, ...]) -> Any:
     if name == "__bool__":
         return bool(value)
-    return getattr(value, name)(*args) if hasattr(value, name) else NotImplemented
+    if hasattr(value, name):
+        return getattr(value, name)(*args)
+    if args and name not in _NOT_BINARY:
+        return NotImplemented
+    raise TypeError(f"'{type(value).__name__}' object has no method {name}")
 
 
 def _untrusted(proxy: Any, remote: Remote, name: str, args: tuple[Any, ...]) -> Any:

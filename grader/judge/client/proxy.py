@@ -1,5 +1,6 @@
 """The `solution` fixture, and the objects that it returns: turns what a test does with them into requests."""
 
+import dataclasses
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +17,7 @@ from grader.judge.client.remote_module import RemoteModule, Reply
 from grader.judge.client.state import Call, RunState
 from grader.judge.client.trust import Habit
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, error_info_of
-from grader.judge.wire.messages import MODULE, Op, Request
+from grader.judge.wire.messages import DATACLASS_FIELDS, MODULE, Op, Request
 from grader.judge.wire.proxies import Remote, plain_value, remote_of
 from grader.judge.wire.snapshots import detached
 from grader.judge.wire.type_info import OPERATORS
@@ -78,6 +79,9 @@ class Forwarder:
                 if name.startswith("__") and not self.module.depth:
                     self.state.log.drop_last()  # Libraries try such names on any object.
                 raise reply.error
+            if name == DATACLASS_FIELDS:
+                self.state.log.clear()
+                return _dataclass_fields(reply.results[0])
             found = remote_of(value := reply.results[0])
             if found and found.number is not None and (remote.is_class or remote.number == MODULE):
                 self._kept.add(found.number)
@@ -270,6 +274,14 @@ def _array_attribute(proxy: Any, remote: Remote, name: str) -> Callable[..., NoR
         raise operators.not_plain(proxy, remote, "a number or an array")
 
     return refuse
+
+
+def _dataclass_fields(described: dict[str, bool]) -> Any:
+    """Real fields, since `dataclasses.asdict` would pass over proxies for them without a word."""
+    fields = [(name, Any, dataclasses.field(init=bool(init))) for name, init in dict(described).items()]
+    return getattr(
+        dataclasses.make_dataclass("Fields", fields, init=False, repr=False, eq=False), DATACLASS_FIELDS
+    )
 
 
 def _caller() -> str:

@@ -1,5 +1,6 @@
 """The submission's table of objects, and its proxies for the test's functions and objects."""
 
+import dataclasses
 import importlib
 import pathlib
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import numpy as np
 from grader.judge.submission import explain
 from grader.judge.wire import rng
 from grader.judge.wire.codec import Ref
-from grader.judge.wire.messages import FUNCTION_NAMES, Op, Request
+from grader.judge.wire.messages import DATACLASS_FIELDS, FUNCTION_NAMES, Op, Request
 from grader.judge.wire.objects import ObjectTable
 from grader.judge.wire.proxies import Remote, remote_of
 from grader.judge.wire.type_info import global_name, is_data_class
@@ -39,6 +40,8 @@ class SubmissionObjects(ObjectTable):
             return MappingProxyType(
                 {key: value for key, value in vars(target).items() if key != "__builtins__"}
             )
+        if name == DATACLASS_FIELDS and dataclasses.is_dataclass(target):
+            return {field.name: field.init for field in dataclasses.fields(target)}
         try:
             return getattr(target, name)
         except AttributeError as error:
@@ -66,6 +69,8 @@ class _References:
         self._call_back = call_back
 
     def get_attribute(self, proxy: Any, remote: Remote, name: str) -> Any:
+        if name in remote.info.specials and not remote.is_class:
+            return self._objects.method(proxy, remote, name)
         if name.startswith("__") and name not in FUNCTION_NAMES:
             raise AttributeError(f"`{name}` is private to the test's {remote.type_name}")
         if name in remote.info.methods and not remote.is_class:

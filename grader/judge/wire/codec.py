@@ -85,6 +85,8 @@ class Writer:
     ) -> None:
         self.containers: dict[int, Any] = {}
         """The mutable containers that were packed, by number, each after those that it holds."""
+        self.long_ranges = True
+        """As for `Reader`."""
         self._refer = refer
         self._known = {} if known is None else known
         self._numbers = numbers or itertools.count()
@@ -107,6 +109,8 @@ class Writer:
         if data_type := DATA_TYPES.get(kind):
             if data_type.refill:
                 return self._pack_container(value, data_type, depth)
+            if kind is range and not self.long_ranges:
+                self._count(items=len(value[: MAX_ITEMS + 1]))
             return [data_type.tag, *self._pack_parts(data_type.split(value), depth)]
         if code := _SCALAR_CODES.get(kind):
             return ["scalar", code, value.item()]

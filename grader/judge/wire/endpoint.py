@@ -154,6 +154,11 @@ class SubmissionEndpoint(Endpoint):
         self._received: list[int] = []
         """The containers of the last message."""
 
+    def writer(self) -> Writer:
+        writer = super().writer()
+        writer.long_ranges = False
+        return writer
+
     def finish(self, writer: Writer, packed: list[Any], notes: Notes, *, two_way: bool) -> bytes:
         """The caller must hold no container that the submission itself has let go of."""
         copies = self.copies

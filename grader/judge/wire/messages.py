@@ -10,6 +10,8 @@ from grader.judge.wire.codec import BadMessage
 
 MODULE = 0
 """The number of the submission's module."""
+DATACLASS_FIELDS = "__dataclass_fields__"
+"""Crosses as each field's name, and whether the constructor takes it."""
 FUNCTION_NAMES = ("__name__", "__qualname__", "__doc__")
 """The only names with an underscore that a submission may read, and only of a function."""
 

@@ -5,6 +5,7 @@ Each class of the other side's gets a real class here, with the same name, bases
 A proxy has no attributes of its own to collide with the real object's: use `remote_of`.
 """
 
+import sys
 from collections import deque, namedtuple
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -23,6 +24,8 @@ __tracebackhide__ = True
 
 _REMOTE = "__remote__"
 _OF_CLASS = "__remote_class__"
+_PATCHERS = ("unittest.mock", "_pytest.monkeypatch", "problem_")
+"""The modules of patches, and the package of a problem's tests."""
 _ALWAYS = ("__bool__", "__dir__", "__setattr__", "__delattr__")
 
 
@@ -137,6 +140,13 @@ class ProxyClass(type):
     def __getattr__(cls, name: str) -> Any:
         remote = _of_class(cls)
         return remote.owner.get_attribute(cls, remote, name)
+
+    @property
+    def __dict__(cls) -> Any:  # type: ignore[override]
+        """A patch saves the old value from here. Python's own checks of classes need the local one."""
+        if str(sys._getframe(1).f_globals.get("__name__")).startswith(_PATCHERS):
+            return ProxyClass.__getattr__(cls, "__dict__")
+        return vars(type)["__dict__"].__get__(cls)
 
     __call__ = _forwarder("__call__", _of_class)
     __dir__ = _forwarder("__dir__", _of_class)

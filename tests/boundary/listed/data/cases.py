@@ -86,7 +86,7 @@ def test_time_zones(solution):
 
 
 def test_ranges(solution):
-    crosses(solution, "range(0)", "range(9, 0, -2)", "range(10**20)")
+    crosses(solution, "range(0)", "range(9, 0, -2)", "range(10**20, 10**20 + 3)")
 
 
 def test_deques(solution):

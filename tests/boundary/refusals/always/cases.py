@@ -1,10 +1,10 @@
 """Tests that no boundary can carry. A comment marks the line that the refusal must name."""
 
-import math
 import sys
 from unittest import mock
 
 import numpy as np
+import pytest
 
 
 def test_subclass(solution):
@@ -31,11 +31,11 @@ def test_patch_by_name(solution):
 
 
 def test_module(solution):
-    assert solution.kind(math) == "module"  # refused
+    assert solution.kind(sys.modules[__name__]) == "module"  # refused
 
 
 def test_module_inside_data(solution):
-    assert solution.kind({"tools": [math]}) == "dict"  # refused
+    assert solution.kind({"tools": [pytest]}) == "dict"  # refused
 
 
 def test_frame(solution):
@@ -57,7 +57,7 @@ def test_too_much_in_all(solution):
 
 def test_a_refusal_that_the_test_catches(solution):
     try:
-        answer = solution.kind(math)  # refused
+        answer = solution.kind(pytest)  # refused
     except Exception:
         answer = "module"
     assert answer == "module"

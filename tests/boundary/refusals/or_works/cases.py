@@ -32,10 +32,8 @@ def test_an_earlier_copy_follows_the_original(solution):
     assert lines == ["a"]
 
 
-def test_a_change_of_argument_without_the_setting(solution):
-    items = []
-    solution.append_one(items)
-    assert items == [1]
+def test_a_range_longer_than_any_list(solution):
+    assert solution.same(range(10**20))[-1] == 10**20 - 1
 
 
 def test_a_class_of_the_tests(solution):

@@ -29,10 +29,6 @@ def same(value):
     return value
 
 
-def append_one(items):
-    items.append(1)
-
-
 def is_exactly(value, kind):
     return type(value) is kind
 
