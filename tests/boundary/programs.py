@@ -50,7 +50,8 @@ u, v, w = solution.Vector(1, 2), solution.Vector(0, 0), solution.Vector(1, 2)
 a, b, spy = solution.Box(), solution.Box(), Spy()
 stream = a.stream(-9)
 xs, ys, array = [1], [2, 3], np.zeros(3)
-table = {"xs": xs}"""
+table = {"xs": xs}
+solution.SCALE = 2"""
 
 STEPS = {
     "calls": [

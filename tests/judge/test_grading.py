@@ -206,7 +206,7 @@ def test_secret_tests_defeat_a_table_and_say_nothing(pool, tmp_path):
 
 def test_all_tests_share_a_total_time(grade):
     hidden = "".join(f"def test_{name}(solution):\n    solution.{name}()\n" for name in "abcdef")
-    code = "def a():\n    while True: pass\nb = c = d = e = a\nf = int\n"
+    code = "def a():\n    while True: pass\nb = c = d = e = a\ndef f(): pass\n"
     report = grade(hidden, code, limits="cpu_seconds = 0.2")
     assert statuses(report) == ["timeout"] * 6
     assert "all tests share" in report.tests[-1].message

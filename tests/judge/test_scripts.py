@@ -111,7 +111,7 @@ def test_the_scripts_of_a_report_share_a_limit(grade):
 
 def test_a_report_from_before_scripts_still_loads(grade):
     stored = json.loads(
-        json.dumps(grade("def test_it(solution): expect(solution.f(), 1)", "f = int").to_dict())
+        json.dumps(grade("def test_it(solution): expect(solution.f(), 1)", "def f(): return 0").to_dict())
     )
     assert stored["tests"][0]["detail"].pop("script") == "f()"
     detail = Report.from_dict(stored).tests[0].detail

@@ -9,7 +9,7 @@ from grader.course import load_course
 from grader.judge.grading import Grading, Options
 from grader.judge.suite.pytest_adapter import Suite
 from grader.runtimes.native.channel import ChildChannel
-from grader.runtimes.native.forkserver_client import Nursery
+from grader.runtimes.native.forkserver_client import ForkServer
 from tests.support.scratch import run_scratch
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::RuntimeWarning:solution")]
@@ -24,49 +24,51 @@ TOO_LONG = {
 
 
 @pytest.fixture(scope="module")
-def nursery():
-    started = Nursery("full")
+def fork_server():
+    started = ForkServer("full")
     assert started.wait_until_ready() is None
     return started
 
 
-def failures(nursery, suite, code):
+def failures_of(fork_server, suite, code):
     """Each failed test, beside the judge's own record, which holds the values that the test got."""
-    nursery.reset()
-    grading = Grading(suite, code, lambda: ChildChannel(nursery, 512), "native", Options(diagnose=False))
-    return [(test, grading._setbacks[test.id]) for test in grading.run([]).tests if test.detail]
+    fork_server.reset()
+    grading = Grading(
+        suite, None, code, lambda: ChildChannel(fork_server, 512), "native", Options(diagnose=False)
+    )
+    return [(test, grading._failures[test.id]) for test in grading.run([]).tests if test.detail]
 
 
-def check(code, detail, setback):
+def check(code, detail, failure):
     with np.printoptions(floatmode="unique", threshold=sys.maxsize, linewidth=sys.maxsize):
         output = run_scratch(code, detail.script)
-        if setback.kind == "exception":
+        if failure.kind == "exception":
             assert f"\n{detail.summary.splitlines()[0]}\n" in output
             frame = detail.frames[-1]
             assert f'File "solution.py", line {frame.line}, in {frame.function}' in output
-        elif setback.kind == "signature":
-            assert f"\nTypeError: {setback.call.name}() " in output
-        elif setback.kind == "changed":
-            before = repr(setback.call.args[int(setback.key)]) + "\n"
+        elif failure.kind == "signature":
+            assert f"\nTypeError: {failure.call.name}() " in output
+        elif failure.kind == "changed argument":
+            before = repr(failure.call.args[int(failure.key)]) + "\n"
             assert before in output and not output.endswith(before) and "Traceback" not in output
-        elif setback.kind == "distribution":
-            assert output.endswith(repr(setback.comparison.got) + "\n")
+        elif failure.kind == "distribution":
+            assert output.endswith(repr(failure.comparison.got) + "\n")
         else:
-            assert ("\n" + output).endswith(f"\n{setback.call.result!r}\n")
+            assert ("\n" + output).endswith(f"\n{failure.call.result!r}\n")
 
 
 @pytest.mark.parametrize("slug", load_course().problems)
-def test_offered_scripts_reproduce_their_failures(course, nursery, slug):
+def test_offered_scripts_reproduce_their_failures(course, fork_server, slug):
     problem = course.problem(slug)
     files = {"test_hidden.py": problem.tests["test_hidden.py"]}
     suite = Suite({"slug": slug, "version": problem.version, **problem.limits.model_dump(), "files": files})
     suite.restore(suite.record())
     offered = 0
     for mistake in problem.mistakes:
-        for test, setback in failures(nursery, suite, mistake.source):
+        for test, failure in failures_of(fork_server, suite, mistake.source):
             if test.detail.script:
                 offered += 1
-                check(mistake.source, test.detail, setback)
+                check(mistake.source, test.detail, failure)
             else:
-                assert setback.kind in MAY_HAVE_NONE or test.id in TOO_LONG.get(slug, ()), mistake.name
+                assert failure.kind in MAY_HAVE_NONE or test.id in TOO_LONG.get(slug, ()), mistake.name
     assert offered

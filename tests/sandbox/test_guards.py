@@ -232,7 +232,7 @@ FORGERIES = {
     "closes its socket": "os.closerange(3, 64)",
     "exits at once": "ctypes.CDLL(None)._exit(0)",
     "patches its side of the boundary": """
-        reply = b"\\x15\\0\\0\\0[true,null,null,null]"
+        reply = b"\\x09\\0\\0\\0[{},true]"
         sys.modules["grader.judge.submission.executor"].Executor.answer = lambda *_: reply
     """,
 }

@@ -24,6 +24,7 @@ _CLOSED_PACKAGES = {
 }
 _CLOSED_MEMBERS: dict[type, tuple[str, ...]] = {
     functools.partial: ("func", "args", "keywords"),
+    AttributeError: ("obj",),
     # A format string can read any attribute of the arguments.
     str: ("format", "format_map"),
     UserString: ("format", "format_map"),

@@ -63,6 +63,8 @@ class JudgeObjects(ObjectTable):
         """What was sent as a copy or by name has a number only so that it can come back."""
         if id(target) not in self._numbers and not self.is_unnumbered(target):
             return False
+        if isinstance(target, BaseException):  # Its own class may have methods, but a check's text is secret.
+            return access.may_have(type(target)) and not isinstance(target, AssertionError)
         is_copy = isinstance(target, PurePath) or remote_of(target) or global_name(target)
         return not is_copy and access.may_have(target)
 
