@@ -39,3 +39,5 @@ class Profile(TypedDict):
     """The tests that it did not pass."""
     faults: dict[str, Fault]
     """By test id."""
+    warnings: list[Fault]
+    """Tests that check less than they seem to."""

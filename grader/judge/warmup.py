@@ -41,7 +41,7 @@ class Die:
 """
 WRONG = RIGHT.replace("/ np.sum(scaled)", "* 3")
 PROFILE = Profile(
-    classes=["module", "function", "Die"], data_only=["shares"], habits=[], failed=[], faults={}
+    classes=["module", "function", "Die"], data_only=["shares"], habits=[], failed=[], faults={}, warnings=[]
 )
 
 

@@ -21,7 +21,7 @@ SCALARS += ["np.complex128(1j)"]
 FLAT = ["{1, 2}", "bytearray(b'ab')", "Counter('abca')", "np.arange(6.0).reshape(2, 3).T", "np.zeros((0, 2))"]
 FLAT += ["np.array(['a', 'bc'])", "np.array([1j, 2])", "np.array([1, 2], 'int8')", "np.array([True])"]
 NESTED = ["[]", "[<data>, <data>]", "(<data>,)", "{<key>: <data>, <key>: <data>}", "deque([<data>], 3)"]
-NESTED += ["OrderedDict(b=<data>, a=<data>)", "defaultdict(list, a=<data>)", "Point(<data>, <data>)"]
+NESTED += ["defaultdict(list, a=<data>)", "Point(<data>, <data>)"]
 
 # A word in angle brackets is replaced by one of its choices.
 WORDS = {

@@ -117,7 +117,9 @@ def test_every_route_leads_to_the_secret_on_the_real_module(oracle):
 def test_only_public_routes_lead_to_the_secret(grade, suite, name):
     report = grade(suite, PRYING)
     assert report.verdict == "failed", explain(report)
-    expected = ["passed"] if name.startswith("test_public") else ["failed", "error"]
+    # In a browser the tests are the student's own copy, and share the submission's stack.
+    is_open = name.startswith("test_public") or (name, report.runtime) == ("test_callers_frame", "pyodide")
+    expected = ["passed"] if is_open else ["failed", "error"]
     assert results(report)[name].status in expected, explain(report, name)
 
 

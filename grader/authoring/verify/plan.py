@@ -18,6 +18,7 @@ from grader.authoring.verify.survivors import mutant_checks, stale_claims
 from grader.course import Course, CourseError, Problem
 from grader.judge.report import Runtime
 from grader.labs import load_labs
+from grader.runtimes.native.pool import JudgePool
 
 WHOLE_COURSE = "(course)"
 
@@ -56,6 +57,7 @@ def plan_problem(judges: Judges, course: Course, slug: str, runtimes: list[Runti
         Check("leaks", partial(leaked_reference, problem)),
         Check("leaks into other problems", partial(leaked_elsewhere, course, problem)),
         Check("test files", partial(_missing_kind_of_test, problem)),
+        Check("weakened tests", partial(_weakened_tests, pool, problem)),
         Check("seeds", partial(unseeded, problem)),
         Check("repeated runs", partial(varying_results, pool, problem)),
         Check("equivalent.toml", partial(stale_claims, problem)),
@@ -90,6 +92,11 @@ def _syntax_errors(problem: Problem) -> list[Finding]:
             severity: Severity = "broken" if path.name in problem.tests else "error"
             errors.append(Finding(path, f"syntax error: {message}", line, severity=severity))
     return errors
+
+
+def _weakened_tests(pool: JudgePool, problem: Problem) -> Iterator[Finding]:
+    for found in pool.warnings(problem):
+        yield Finding(problem.folder / found["file"], found["text"], found["line"], severity="warning")
 
 
 def _missing_kind_of_test(problem: Problem) -> Iterator[Finding]:

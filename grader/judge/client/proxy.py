@@ -99,8 +99,8 @@ class Forwarder:
             if remote.released:
                 remote.address(proxy)
             return self._call(owner, name, args, kwargs, function=remote.number, sealed=remote.sealed)
-        forward = partial(self._call, proxy, name, args, kwargs)
         if name in OPERATORS:
+            forward = partial(self._call, proxy, kwargs=_NO_KEYWORDS)
             return operators.apply(proxy, remote, name, args, forward, self.state)
         if name in _OF_CONTAINERS and remote.value_base and not remote.trusted:
             return getattr(plain_value(proxy, remote.value_base), name)(*args)
@@ -112,7 +112,7 @@ class Forwarder:
             return self._describe(proxy, remote, ask=caller != "grader")
         if name in ("__setattr__", "__delattr__"):
             self._pin_method(proxy, remote, args[0])
-        return forward()
+        return self._call(proxy, name, args, kwargs)
 
     def refuse(self, what: str) -> NoReturn:
         remedy = (
@@ -160,6 +160,8 @@ class Forwarder:
         address = remote.address(target) if function is None or not remote.released else MODULE
         request = Request(Op.CALL, address, name, args, kwargs, function)
         with self._lock:
+            if threading.current_thread() is not threading.main_thread():
+                self.state.trust.allows(Habit.THREADS)
             (call,) = calls = self._record([Call(target, name, args, kwargs)])
             reply = self.module.request(request, (name,), 1, sealed=sealed or remote.sealed)
             (call.result,) = self._checked(reply, calls).results

@@ -15,6 +15,7 @@ class Habit(StrEnum):
     SUPPRESSES = "suppresses an exception in __exit__"
     SUPPRESSES_ASSERTION = "suppresses an assertion"
     STOPS_ITERATION = "raises a StopIteration that the test does not see"
+    THREADS = "the test calls from another thread"
     TEST_DRAWS = "the test uses a global random generator"
     REFERENCE_DRAWS = "the reference uses a global random generator"
 

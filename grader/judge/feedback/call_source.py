@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from grader.judge.wire.special_methods import AS_DATA
+
 _FUNCTIONS = "len iter next reversed list hash bool str repr format abs int float complex round divmod dir"
 _SYMBOLS = {
     "add": "+",
@@ -45,6 +47,8 @@ def call_source(
     if target is None and not name.startswith("__"):
         return f"{name}({comma.join(arguments)})"
     target = target or "solution"
+    if name == AS_DATA:
+        return target
     if name == "__setattr__" and len(arguments) == 2:
         return f"{target}.{arguments[0][1:-1]} = {arguments[1]}"
     if form := _FORMS.get((name, len(arguments))):

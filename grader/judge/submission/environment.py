@@ -18,6 +18,7 @@ from grader.judge.wire.output import Capture
 MODULE_NAME = "solution"
 
 _IMPORTABLE = {*sys.stdlib_module_names, "numpy", MODULE_NAME}
+_BUILT_IN = dict(vars(builtins))
 _SEEDS = random.Random()
 """Where `default_rng()` gets a seed when a submission gives it none."""
 _NUMPY_SEEDING = vars(np.random.bit_generator)
@@ -27,7 +28,7 @@ def new_module(*, any_import: bool = False) -> ModuleType:
     """An empty module, after which every source of chance starts from the same state."""
     module = ModuleType(MODULE_NAME)
     own = {"__import__": __import__ if any_import else _import, "exit": sys.exit, "quit": sys.exit}
-    vars(module).update(__builtins__={**vars(builtins), **own}, __file__=f"{MODULE_NAME}.py")
+    vars(module).update(__builtins__={**_BUILT_IN, **own}, __file__=f"{MODULE_NAME}.py")
     sys.modules[MODULE_NAME] = module  # Dataclasses look their module up.
     random.seed(0)
     np.random.seed(0)
@@ -84,26 +85,49 @@ class Environment:
     """While entered, prints are captured, there is no input or entropy, and `os._exit` ends only the call."""
 
     def __init__(self, capture: Capture) -> None:
-        self._own: tuple[Any, ...] = (_NoInput(), capture.stdout, capture.stderr, _no_exit)
+        self._values: list[Any] = [
+            _NoInput(),
+            capture.stdout,
+            capture.stderr,
+            _no_exit,
+            _SEEDS.getrandbits,
+            None,
+        ]
 
     def __enter__(self) -> None:
-        self._outer = sys.stdin, sys.stdout, sys.stderr, os._exit
-        sys.stdin, sys.stdout, sys.stderr, os._exit = self._own
-        self._randbits, _NUMPY_SEEDING["randbits"] = _NUMPY_SEEDING.get("randbits"), _SEEDS.getrandbits
+        self._swap()
 
     def __exit__(self, *_error: object) -> None:
-        self._own = sys.stdin, sys.stdout, sys.stderr, os._exit
-        sys.stdin, sys.stdout, sys.stderr, os._exit = self._outer
-        _NUMPY_SEEDING["randbits"] = self._randbits
+        self._swap()
+
+    def _swap(self) -> None:
+        """The submission's own changes to these last from one call to the next."""
+        modules, seeding = sys.modules, _NUMPY_SEEDING
+        now = [
+            sys.stdin,
+            sys.stdout,
+            sys.stderr,
+            os._exit,
+            seeding.get("randbits"),
+            modules.pop(MODULE_NAME, None),
+        ]
+        sys.stdin, sys.stdout, sys.stderr, os._exit, seeding["randbits"], module = self._values
+        self._values = now
+        if module is not None:
+            modules[MODULE_NAME] = module
 
 
 @contextmanager
 def patched(module: ModuleType, patches: Iterable[tuple[str, Any]]) -> Iterator[None]:
     """While entered, the module sees the test's own `stdin` and built-in functions."""
-    own = vars(module)["__builtins__"]
-    saved = [(names := vars(sys) if name == "stdin" else own, name, names[name]) for name, _ in patches]
-    for (names, name, _), (_, value) in zip(saved, patches, strict=True):
-        names[name] = value
+    saved = []
+    for name, value in patches:
+        places = [vars(sys)] if name == "stdin" else [vars(module)["__builtins__"]]
+        # For the library's sake. A test in this interpreter has replaced it there already.
+        places += [vars(builtins)] * (name in _BUILT_IN and vars(builtins)[name] is _BUILT_IN[name])
+        for names in places:
+            saved.append((names, name, names[name]))
+            names[name] = value
     try:
         yield
     finally:

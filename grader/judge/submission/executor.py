@@ -172,7 +172,8 @@ class Executor:
         """The judge takes a name of a method for that method, unless it hears that an attribute hides one."""
         kind = type(value)
         if kind.__dictoffset__ and (methods := self._objects.methods.get(kind)):
-            self._rebound |= not methods.isdisjoint(object.__getattribute__(value, "__dict__"))
+            attributes = object.__getattribute__(value, "__dict__")
+            self._rebound |= type(attributes) is dict and not methods.isdisjoint(attributes)
 
     def _read(self, reader: Reader, *, two_way: bool) -> list[Any]:
         notes = notes_of(reader)

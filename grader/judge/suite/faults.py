@@ -1,17 +1,22 @@
 """Words what a test cannot do through `solution`, for its author."""
 
+import pytest
+
 from grader.judge.client.errors import Unsupported
 from grader.judge.feedback.failure import Failure
 from grader.judge.spec import Fault
 from grader.judge.suite.pytest_adapter import Test
 
 
+def fault_of(item: pytest.Item, text: str) -> Fault:
+    return Fault(file=item.path.name, line=(item.location[1] or 0) + 1, text=text, detail="")
+
+
 def fault_at(test: Test, failure: Failure | None, text: str) -> Fault:
     """At the line that failed, or else at the test's first."""
-    item = test.cases[0].item
     if failure and failure.line:
         return Fault(file=failure.file, line=failure.line, text=text, detail=failure.summary)
-    return Fault(file=item.path.name, line=(item.location[1] or 0) + 1, text=text, detail="")
+    return {**fault_of(test.cases[0].item, text), "detail": failure.summary if failure else ""}
 
 
 def unsupported(test: Test, failure: Failure | None) -> Fault | None:

@@ -41,6 +41,12 @@ def _no_local_constants() -> Constants:
     return Constants()
 
 
+def set_defaults() -> None:
+    """For a property that a test runs by itself. Explaining a failure traces it, which hangs Pyodide."""
+    settings.register_profile("judge", phases=[phase for phase in Phase if phase is not Phase.explain])
+    settings.load_profile("judge")
+
+
 class Property:
     def __init__(self, wrapped: Any, seed: str) -> None:
         self.body: Callable[..., Any] = wrapped.hypothesis.inner_test

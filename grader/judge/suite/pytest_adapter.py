@@ -20,7 +20,7 @@ from grader.judge.report import TestInfo
 from grader.judge.spec import HIDDEN, REFERENCE, SECRET, Spec
 from grader.judge.suite import collection, unittest_adapter
 from grader.judge.suite.fixtures import Fixtures
-from grader.judge.suite.hypothesis_adapter import Property
+from grader.judge.suite.hypothesis_adapter import Property, set_defaults
 
 _UNUSED_PLUGINS = (
     "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin stepwise "
@@ -58,6 +58,7 @@ class Suite:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self._plugin = _Plugin()
+        set_defaults()
         # The files are gone again before any submission runs.
         with tempfile.TemporaryDirectory(prefix="grader-") as folder:
             items = self._collect(Path(folder).resolve())

@@ -1,11 +1,13 @@
 """Runs the cases of one test, as far as the first that fails."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from grader.judge.client.state import RunState
 from grader.judge.feedback.failure import Failure
+from grader.judge.submission.environment import MODULE_NAME
 from grader.judge.suite.pytest_adapter import Suite, Test
 from grader.judge.suite.run_case import NOT_THE_STUDENTS, CaseRun
 
@@ -31,7 +33,9 @@ def run_test(
     state.budget.start_test()
     for run.case, case in enumerate(test.cases):
         try:
-            with suite.prepared(case, start_case()) as function:
+            # For `mock.patch("solution.name")`.
+            solution = sys.modules[MODULE_NAME] = start_case()
+            with suite.prepared(case, solution) as function:
                 case_run = CaseRun(function, case.property, state)
                 case_run.run()
                 run.used |= {call.name for call in state.calls}
@@ -45,6 +49,8 @@ def run_test(
             if run.first is None:
                 run.first, run.example = Failure.of(error, state), 0
                 run.smallest = run.first
+        finally:
+            sys.modules.pop(MODULE_NAME, None)
         if run.first:
             break
     return run

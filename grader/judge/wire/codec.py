@@ -13,6 +13,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from sys import intern
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -279,7 +280,15 @@ class Reader:
         if depth > MAX_DEPTH + 1:
             raise BadMessage("nested too deeply")
         self._weight += len(nodes)
-        return [node if type(node) in SCALARS else self._unpack(node, depth) for node in nodes]
+        # Python shares the names in source code, and some code relies on that: `kind is NODE`.
+        return [
+            node
+            if type(node) in _NUMBERS
+            else intern(node)
+            if type(node) is str
+            else self._unpack(node, depth)
+            for node in nodes
+        ]
 
     def _unpack(self, node: Any, depth: int) -> Any:
         tag = node[0]
@@ -326,7 +335,11 @@ class Reader:
             if not _is_table(rows := node[2:], list):
                 raise BadMessage("the rows are not scalars")
             self._weight += sum(map(len, rows))
-            return list(map(tuple, rows))
+            return (
+                list(map(tuple, rows))
+                if len(rows) > _LONG_LIST
+                else [(*self._unpack_all(row, depth),) for row in rows]
+            )
         if tag == "packed":
             if node[2] not in _PACKED_LISTS.values():
                 raise BadMessage("unknown type of number")

@@ -141,8 +141,8 @@ class ProxyClass(type):
         remote = _of_class(cls)
         return remote.owner.get_attribute(cls, remote, name)
 
-    @property
-    def __dict__(cls) -> Any:  # type: ignore[misc]
+    @property  # type: ignore[misc]
+    def __dict__(cls) -> Any:  # type: ignore[override]
         """A patch saves the old value from here. Python's own checks of classes need the local one."""
         if str(sys._getframe(1).f_globals.get("__name__")).startswith(_PATCHERS):
             return ProxyClass.__getattr__(cls, "__dict__")

@@ -6,9 +6,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from grader.judge.wire.data_types import DATA_TYPES
 from grader.judge.wire.type_info import SPECIAL_METHODS
 
+AS_DATA = "__as_data__"
+"""Gives the value of an object whose class derives from a plain type, as that type."""
+
+
+def _as_data(target: Any) -> Any:
+    data_type = next(DATA_TYPES[base] for base in type(target).__mro__ if base in DATA_TYPES)
+    return data_type.join(data_type.split(target))
+
+
 _BUILT_IN: dict[str, Callable[..., Any]] = {
+    AS_DATA: _as_data,
     "__bool__": bool,
     "__contains__": operator.contains,
     "__copy__": copy.copy,

@@ -57,7 +57,8 @@ class TypeInfo(NamedTuple):
     fields: list[str] | None
     """A named tuple's."""
     flags: list[str]
-    """Names of ABSTRACT_BASES, and: "unhashable"; "iterable class", as an enum is; "own operators"."""
+    """Names of ABSTRACT_BASES, and: "unhashable"; "iterable class", as an enum is; "own operators"; "has
+    data", if it derives from a plain type."""
     module: str
     doc: str | None
 
@@ -72,6 +73,7 @@ def describe(kind: type, number: int, name_of: Callable[[type], ClassName], *, p
     flags = [name for name, base in ABSTRACT_BASES.items() if base in kind.__mro__]
     flags += ["unhashable"] * (members["__hash__"] is None)
     flags += ["iterable class"] * hasattr(type(kind), "__iter__")
+    flags += ["has data"] * any(base in DATA_TYPES for base in kind.__mro__)
     flags += ["own operators"] * (not OPERATORS.isdisjoint(vars(kind)))
     methods = [name for name, member in members.items() if type(member) in _METHODS]
     if type(members["__getattribute__"]) is FunctionType:

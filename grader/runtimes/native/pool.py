@@ -87,6 +87,10 @@ class JudgePool:
         """What the problem's tests do that cannot cross the boundary."""
         return list(self._problems.profile(problem)["faults"].values())
 
+    def warnings(self, problem: Problem) -> list[Fault]:
+        """The problem's tests that check less than they seem to."""
+        return self._problems.profile(problem)["warnings"]
+
     def prepare(self, problem: Problem) -> None:
         """Do now all that the problem's first submissions would wait for."""
         self._problems.profile(problem)

@@ -105,6 +105,7 @@ class ProblemCache:
             },
             "profile": {
                 **profile,
+                "warnings": [],
                 "failed": [test for test in profile["failed"] if test in hidden],
                 "faults": {test: fault for test, fault in profile["faults"].items() if test in hidden},
             },

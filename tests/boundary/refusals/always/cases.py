@@ -25,9 +25,9 @@ def test_temporary_path_as_text(solution, tmp_path):
     assert solution.size(path) == len(path)  # refused
 
 
-def test_patch_by_name(solution):
-    with mock.patch("solution.RATE", 5):  # refused
-        assert solution.scale(2) == 10
+def test_patch_of_a_library(solution):
+    with mock.patch("math.floor", return_value=7):
+        assert solution.floor(2.5) == 7  # refused
 
 
 def test_module(solution):

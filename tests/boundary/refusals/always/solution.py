@@ -1,4 +1,4 @@
-RATE = 2
+import math
 
 
 class Shape:
@@ -6,8 +6,8 @@ class Shape:
         return f"area {self.area()}"
 
 
-def scale(x):
-    return RATE * x
+def floor(x):
+    return math.floor(x)
 
 
 def kind(value):
