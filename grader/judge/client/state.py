@@ -68,6 +68,13 @@ class RunState:
         if self.pending:
             raise self.pending
         for stop in self.stops:
-            module = stop.__traceback__.tb_frame.f_globals.get("__name__") if stop.__traceback__ else None
-            if (module or "grader.").startswith("grader.") and not self.trust.allows(Habit.STOPS_ITERATION):
+            if not _was_caught(stop) and not self.trust.allows(Habit.STOPS_ITERATION):
                 raise stop
+
+
+def _was_caught(error: BaseException) -> bool:
+    """Whether the last frame that it reached is the test's, and went on running."""
+    last = error.__traceback__
+    if last is None or str(last.tb_frame.f_globals.get("__name__")).startswith("grader."):
+        return False
+    return last.tb_frame.f_lasti != last.tb_lasti
