@@ -40,9 +40,7 @@ class Die:
         return rng.integers(self.sides, size=count), self.sides
 """
 WRONG = RIGHT.replace("/ np.sum(scaled)", "* 3")
-PROFILE = Profile(
-    classes=["module", "function", "Die"], data_only=["shares"], habits=[], failed=[], faults={}, warnings=[]
-)
+PROFILE = Profile(classes=["Die"], data_only=["shares"], habits=[], failed=[], faults={}, warnings=[])
 
 
 def suite() -> Suite:

@@ -29,7 +29,7 @@ from tests.judge.messages import message, scalars, seeded
 
 SECRET = "the secret of the test"
 PROFILE = {
-    "classes": ["module", "function", "V"],
+    "classes": ["V"],
     "data_only": ["f"],
     "habits": [],
     "failed": [],

@@ -22,8 +22,9 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
     A list stands for an array, and a tuple for several results. Where terms cancel, give the size of the
     largest as `terms`, and 1e-12 of it is allowed too. `note` is shown with a failure.
     """
-    expected = as_data(expected)
-    wanted = None if isinstance(expected, tuple | dict | str) else numbers(expected, "biufc")
+    if type(expected) not in (tuple, dict):  # Their parts are made plain as each is checked.
+        expected = as_data(expected)
+    wanted = None if isinstance(expected, (tuple, dict, str)) else _as_numbers(expected, "biufc")
     if wanted is not None:
         array = _shaped(
             got, wanted.shape, expected, note, kinds="biufc" if wanted.dtype.kind == "c" else "biuf"
@@ -80,8 +81,12 @@ _UNKNOWN = Ellipsis
 
 def numbers(value: Any, kinds: str = "biuf") -> np.ndarray | None:
     """The value as an array of numbers, if it is one. They are real, unless `kinds` has NumPy's "c"."""
+    return _as_numbers(as_data(value), kinds)
+
+
+def _as_numbers(data: Any, kinds: str) -> np.ndarray | None:
     try:
-        array = np.asarray(as_data(value))
+        array = np.asarray(data)
         if array.dtype.kind == "O" and all(type(item) in _REAL for item in array.flat):
             return array.astype(np.float64)
     except (ValueError, OverflowError):

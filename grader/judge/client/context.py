@@ -38,10 +38,14 @@ class ProcessContext:
     def start_case(self) -> None:
         self._usual = _now()
 
+    def is_usual(self) -> bool:
+        return all(map(is_, _now(), self._usual))
+
     def for_request(self, notes: Notes) -> tuple[tuple[str, Any], ...] | None:
         """Note what the test is listening for, and give its patches."""
-        if all(map(is_, now := _now(), self._usual)):
+        if self.is_usual():
             return None
+        now = _now()
         out, err, filters, *replaced = (new is not old for new, old in zip(now, self._usual, strict=True))
         notes["listen"] = ["output"] * (out or err) + ["warnings"] * filters
         return tuple(

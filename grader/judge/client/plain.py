@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.judge.wire.codec import MAX_ITEMS
+from grader.judge.wire.codec import MAX_ITEMS, SCALAR_CODES
 from grader.judge.wire.data_types import DATA_TYPES, SCALARS
 from grader.judge.wire.proxies import plain_value, remote_of
 
 _MAX_DEPTH = 110
+_SIMPLE = frozenset({*SCALARS, *SCALAR_CODES})
 
 
 @dataclass(eq=False)
@@ -29,7 +30,9 @@ class Opaque:
 def as_data(value: Any, depth: int = 0) -> Any:
     """The value in the simplest types that stand for it, with no proxy in it. Itself, if it is so already."""
     kind = type(value)
-    if kind in SCALARS or depth > _MAX_DEPTH:
+    if kind in _SIMPLE or (kind is np.ndarray and value.dtype.kind in "biufc") or depth > _MAX_DEPTH:
+        return value
+    if kind in (list, tuple) and _SIMPLE.issuperset(map(type, value)):
         return value
     if remote := remote_of(value):
         base = remote.value_base
@@ -51,7 +54,7 @@ def as_data(value: Any, depth: int = 0) -> Any:
     if base is None:
         return value
     parts = DATA_TYPES[base].split(value)
-    simple = parts if SCALARS.issuperset(map(type, parts)) else [as_data(part, depth + 1) for part in parts]
+    simple = parts if _SIMPLE.issuperset(map(type, parts)) else [as_data(part, depth + 1) for part in parts]
     if kind is base and all(map(is_, simple, parts)):
         return value
     try:

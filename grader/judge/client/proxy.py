@@ -41,6 +41,7 @@ class Forwarder:
         self._objects = JudgeObjects(self, state.trust)
         self.module = RemoteModule(channel, self._objects, state)
         self._lock = threading.RLock()
+        self._thread = threading.get_ident()
         self._kept = {MODULE}
         """The module and what was read from it or from a class, which a test may keep for the next."""
 
@@ -160,7 +161,7 @@ class Forwarder:
         address = remote.address(target) if function is None or not remote.released else MODULE
         request = Request(Op.CALL, address, name, args, kwargs, function)
         with self._lock:
-            if threading.current_thread() is not threading.main_thread():
+            if threading.get_ident() != self._thread:
                 self.state.trust.allows(Habit.THREADS)
             (call,) = calls = self._record([Call(target, name, args, kwargs)])
             reply = self.module.request(request, (name,), 1, sealed=sealed or remote.sealed)

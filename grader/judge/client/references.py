@@ -22,7 +22,7 @@ from grader.judge.wire.type_info import (
 
 __tracebackhide__ = True
 
-_WORTH_SEALING = (OPERATORS - {"__hash__"}) | {"__len__", "__iter__", "__next__", "__getitem__"}
+_WORTH_SEALING = (OPERATORS - {"__hash__"}) | {"__call__", "__len__", "__iter__", "__next__", "__getitem__"}
 
 
 class Private(AttributeError):
@@ -107,14 +107,15 @@ class JudgeObjects(ObjectTable):
             self._sealed[number] = sealed
         return sealed
 
-    def release_proxies(self, kept: set[int]) -> None:
-        """The submission lets go of all its objects but its classes and these."""
-        for table in (self.imports, self._sealed):
-            for number in table.keys() - kept:
-                if (remote := remote_of(table[number])) and not remote.is_class:
-                    remote.released = True
-                    del table[number]
+    def release_proxies(self, kept: set[int]) -> bool:
+        """Give up all the submission's objects but its classes and these. False if there were none."""
+        released = bool(self._copied)
         self._copied.clear()
+        for table in (self.imports, self._sealed):
+            for number in table.keys() - kept - self.class_numbers:
+                if remote := remote_of(table.pop(number)):
+                    remote.released = released = True
+        return released
 
 
 @cache

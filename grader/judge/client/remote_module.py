@@ -51,11 +51,12 @@ class RemoteModule:
         self._context = context.ProcessContext(state.trust)
         self._notes = Notes(two_way=True) if state.may_change_arguments else Notes()
         """For the next request."""
+        self._may_be_flat = not (state.may_change_arguments or state.trust.shares_global_rngs)
 
     def start_case(self, kept: set[int]) -> None:
-        self._objects.release_proxies(kept)
-        self.endpoint.copies.clear()
-        self._notes["keep"] = [*kept]
+        if self._objects.release_proxies(kept) or self.endpoint.copies.objects:
+            self.endpoint.copies.clear()
+            self._notes["keep"] = [*kept]
         self._context.start_case()
 
     def close(self, why: ErrorInfo) -> Ended:
@@ -77,13 +78,13 @@ class RemoteModule:
         budget = self._state.budget
         if self.ended:
             raise Ended(self.ended)
-        if budget.left() <= 0:
+        if (left := budget.left()) <= 0:
             self._state.current = None
             raise Ended(ErrorInfo(Kind.TIMEOUT, budget.why_over()))
         message, used = self._write_request(request), budget.total_used
         self.depth += 1
         try:
-            answer, seconds = self.channel.exchange(message, budget.left(), self._serve, timed=timed)
+            answer, seconds = self.channel.exchange(message, left, self._serve, timed=timed)
             if seconds > budget.left():
                 raise Stopped("timeout", used=seconds, reply=answer)
             budget.charge(seconds)
@@ -105,9 +106,18 @@ class RemoteModule:
         return Reply(results, error, seconds)
 
     def _write_request(self, request: Request) -> bytes:
-        notes, state = self._notes.copy(), self._state
         if not self.depth:
             self._objects.rngs = []
+        is_plain = self._may_be_flat and not (self._notes or self.depth) and self._context.is_usual()
+        message = (is_plain and self.endpoint.write_flat(request)) or self._write_in_full(request)
+        if _TEMPORARY_FOLDER in message:
+            summary = "A submission cannot open files under `tmp_path`."
+            self.close(ErrorInfo(Kind.UNSUPPORTED, summary))
+            raise self._state.hold(Unsupported(summary, "Pass the text, an `io.StringIO`, or the open file."))
+        return message
+
+    def _write_in_full(self, request: Request) -> bytes:
+        notes, state = self._notes.copy(), self._state
         if patches := self._context.for_request(notes):
             request = request._replace(patches=patches)
         try:
@@ -115,11 +125,6 @@ class RemoteModule:
         except Unsendable as error:
             remedy = "Send it in several calls, or less of it." if isinstance(error, TooLarge) else _PASS_DATA
             raise state.hold(Unsupported(f"A test cannot pass a submission {error}.", remedy)) from None
-        if _TEMPORARY_FOLDER in message:
-            self.close(
-                ErrorInfo(Kind.UNSUPPORTED, summary := "A submission cannot open files under `tmp_path`.")
-            )
-            raise state.hold(Unsupported(summary, "Pass the text, an `io.StringIO`, or the open file."))
         self._notes = Notes()
         state.drew = state.drew or bool(self._objects.rngs)
         return message
@@ -162,6 +167,8 @@ class RemoteModule:
     def _read_reply(
         self, answer: bytes, names: Collection[str], count: int, sealed: bool
     ) -> tuple[list[Any], BaseException | None]:
+        if self._may_be_flat and (flat := self.endpoint.read_flat(answer)) and len(flat) == count:
+            return flat, None
         values, notes, warnings = self._read(
             answer, names, sealed=sealed, two_way=self._state.may_change_arguments
         )

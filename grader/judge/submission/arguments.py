@@ -1,7 +1,7 @@
 """Tells which argument a call has changed."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from grader.judge.wire.data_types import DATA_TYPES, MUTABLE, SCALARS
@@ -11,11 +11,13 @@ Snapshots = list[tuple[int | str, Any, Snapshot]]
 """Each container among the arguments, after the position or keyword of the argument that holds it."""
 
 
-def take_snapshots(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Snapshots:
+def take_snapshots(args: Sequence[Any], kwargs: dict[str, Any]) -> Snapshots:
     snapshots: Snapshots = []
-    if kwargs or not SCALARS.issuperset(map(type, args)):
-        places: list[tuple[int | str, Any]] = [*enumerate(args), *kwargs.items()]
-        for where, value in places:
+    places: Iterable[tuple[int | str, Any]] = (
+        [*enumerate(args), *kwargs.items()] if kwargs else enumerate(args)
+    )
+    for where, value in places:
+        if type(value) not in SCALARS:
             _collect(value, where, snapshots)
     return snapshots
 
@@ -40,7 +42,8 @@ def _collect(value: Any, where: int | str, snapshots: Snapshots) -> None:
         return
     if not SCALARS.issuperset(map(type, parts)):
         for part in parts:
-            _collect(part, where, snapshots)
+            if type(part) not in SCALARS:
+                _collect(part, where, snapshots)
 
 
 def _was_only_read(table: defaultdict[Any, Any], before: Snapshot) -> bool:

@@ -9,8 +9,9 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from functools import partial
 from operator import is_
 from types import FrameType, ModuleType
 from typing import Any
@@ -22,7 +23,7 @@ from grader.judge.submission.environment import MODULE_NAME, Environment, new_mo
 from grader.judge.submission.references import SubmissionObjects
 from grader.judge.submission.repeat import repeat
 from grader.judge.wire import codec
-from grader.judge.wire.codec import BadMessage, Reader, Unsendable, Writer
+from grader.judge.wire.codec import NUMBERS, BadMessage, Reader, Unsendable, Writer
 from grader.judge.wire.data_types import SCALARS
 from grader.judge.wire.endpoint import SubmissionEndpoint, notes_of, room_for_callback
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, with_error_info
@@ -38,6 +39,7 @@ Emit = Callable[[Any], None]
 """Adds a result to the reply."""
 
 _MAX_WARNINGS = 1000
+_NO_KEYWORDS: dict[str, Any] = {}
 
 
 class Executor:
@@ -56,6 +58,11 @@ class Executor:
         self._members: dict[str, Any]
         """The functions and classes that the judge was told of, and so does not ask for."""
         self._reset(two_way=False)
+
+    def take_over_process(self) -> None:
+        """Where no test runs in this process, the environment need not be set up and undone for each call."""
+        self._environment.__enter__()
+        self._environment = nullcontext()
 
     def answer(self, request: bytes, call_back: Callable[[bytes], bytes]) -> bytes:
         outer, self._call_back = self._call_back, call_back
@@ -99,24 +106,38 @@ class Executor:
         self._staged = []
 
     def _answer(self, message: bytes) -> bytes:
-        reader = Reader(message)
-        if reader.nodes[0] == Op.LOAD:
-            self._reset(two_way="two_way" in reader.notes)
-        endpoint, writer, notes = self._endpoint, self._endpoint.writer(), Notes()
-        results: list[Any] = []
         if self._depth == 1:
-            self._results, self._objects.rngs = results, []
-            endpoint.overwritten.clear()
+            self._results, self._objects.rngs = [], []
+            self._endpoint.overwritten.clear()
+        if self._two_way or (call := self._endpoint.read_flat(message)) is None:
+            reader = Reader(message)
+            if reader.nodes[0] == Op.LOAD:
+                self._reset(two_way="two_way" in reader.notes)
+            return self._reply(partial(self._perform, reader), Notes())
+        try:
+            results = [self._call_member(*call)]
+        except BaseException as error:
+            return self._reply(partial(_raise, error), Notes())
+        del call
+        if not (notes := self._add_notes({})) and (reply := self._endpoint.write_flat(results)):
+            return reply
+        return self._reply(lambda emit: emit(results.pop()), notes)
+
+    def _reply(self, perform: Callable[[Emit], None], notes: Notes) -> bytes:
+        endpoint, writer = self._endpoint, self._endpoint.writer()
+        results = self._results if self._depth == 1 else []
 
         def emit(result: Any) -> None:
-            if results:
-                writer.start_again()
+            if type(result) in NUMBERS:
+                results.append(result)
+                return
+            writer.start_again()
             results.append(writer.pack(result))
             self._note_shadowing(result)
 
         try:
             try:
-                self._perform(reader, emit)
+                perform(emit)
                 packed = results[:]
             except (Unsendable, BadMessage):
                 raise
@@ -239,18 +260,16 @@ class Executor:
         emit(self._objects.member(self._objects.target(request.target), request.name))
 
     def _do_call(self, request: Request, emit: Emit) -> None:
-        target = self._objects.target(request.target)
-        if request.function is None:
-            function = self._method(target, request.name)
-        else:
-            function = self._objects.exports[request.function]
-        emit(self._call(function, request.name, request.args, request.kwargs or {}))
-        self._note_shadowing(target)
+        emit(
+            self._call_member(
+                request.target, request.name, request.function, request.kwargs or {}, request.args
+            )
+        )
 
     def _do_play(self, request: Request, emit: Emit) -> None:
         target = self._objects.target(request.target)
         for step in request.args[0]:
-            emit(self._call(self._step_method(target, step[0]), step[0], step[1:], {}))
+            emit(self._call(self._step_method(target, step[0]), step[0], step[1:], _NO_KEYWORDS))
         self._note_shadowing(target)
 
     def _do_take(self, request: Request, emit: Emit) -> None:
@@ -288,17 +307,28 @@ class Executor:
     def _do_evaluate(self, request: Request, emit: Emit) -> None:
         emit(eval(request.args[0], self._script_scope))
 
-    def _method(self, target: Any, name: str) -> Any:
-        return special_method(target, name) if name in FORWARDED else self._objects.member(target, name)
-
     def _step_method(self, target: Any, name: str) -> Any:
         """As a step of `play`, "__iter__" gives the list of the items."""
+        if name not in FORWARDED:
+            return self._objects.member(target, name)
         if name == "__iter__":
             return lambda: list(itertools.islice(target, codec.MAX_ITEMS + 1))
-        return self._method(target, name)
+        return special_method(target, name)
 
-    def _call(self, function: Any, name: str, args: Step, kwargs: dict[str, Any]) -> Any:
-        snapshots = None if self._two_way else arguments.take_snapshots(args, kwargs)
+    def _call_member(
+        self, address: Any, name: str, function: int | None, kwargs: dict[str, Any], args: Sequence[Any]
+    ) -> Any:
+        if function is not None:
+            return self._call(self._objects.exports[function], name, args, kwargs)
+        target = self._objects.target(address)
+        method = special_method(target, name) if name in FORWARDED else self._objects.member(target, name)
+        result = self._call(method, name, args, kwargs)
+        self._note_shadowing(target)
+        return result
+
+    def _call(self, function: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        is_safe = self._two_way or (not kwargs and SCALARS.issuperset(map(type, args)))
+        snapshots = None if is_safe else arguments.take_snapshots(args, kwargs)
         try:
             result = function(*args, **kwargs)
         except TypeError as error:
@@ -311,6 +341,10 @@ class Executor:
         ):
             raise explain.changed_argument(function, where)
         return result
+
+
+def _raise(error: BaseException, _emit: Emit) -> None:
+    raise error
 
 
 def warm_up() -> None:

@@ -3,7 +3,7 @@
 import difflib
 import inspect
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -75,7 +75,7 @@ def missing(error: AttributeError, target: Any, name: str) -> AttributeError:
 
 
 def wrong_signature(
-    function: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
+    function: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> ErrorInfo | None:
     """Says so if the function cannot take these arguments."""
     try:

@@ -36,7 +36,7 @@ class SubmissionObjects(ObjectTable):
         return reduce(getattr, filter(None, name.split(".")), importlib.import_module(module))
 
     def member(self, target: Any, name: str) -> Any:
-        if type(target) is ModuleType and name == "__dict__":
+        if name == "__dict__" and type(target) is ModuleType:
             return MappingProxyType(
                 {key: value for key, value in vars(target).items() if key != "__builtins__"}
             )

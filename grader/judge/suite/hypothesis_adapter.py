@@ -56,6 +56,8 @@ class Property:
         self._strategies = wrapped.hypothesis._given_kwargs
         self._seed = seed
         self._recording: bytes | None = None
+        self._unused: list[Any] = []
+        """The recording, read ahead of the run. A forked judge, or a rewound one, finds it unused again."""
         chosen = getattr(wrapped, "_hypothesis_internal_settings_applied", False)
         self._settings = settings(
             max_examples=wrapped._hypothesis_internal_use_settings.max_examples if chosen else EXAMPLES,
@@ -83,6 +85,7 @@ class Property:
 
     def restore(self, recording: str | None) -> None:
         self._recording = base64.b64decode(recording) if recording else None
+        self._unused = self._recorded()
 
     def run(self, check: Callable[[Example], None]) -> None:
         """Check every example. The first failure is raised as it is."""
@@ -97,7 +100,7 @@ class Property:
             accepted += 1
 
         with BuildContext(ConjectureData.for_choices([]), wrapped_test=self._wrapped):
-            recorded = codec.decode(self._recording) if self._recording else []
+            recorded, self._unused = self._unused or self._recorded(), []
             for choices, example in [*((None, example) for example in self._explicit()), *recorded]:
                 try:
                     check(example)
@@ -141,6 +144,9 @@ class Property:
             start = engine.cached_test_function(self.choices)
             if isinstance(start, ConjectureResult) and start.status == Status.VALID:
                 engine.new_shrinker(start, lambda result: result.status == Status.VALID).shrink()
+
+    def _recorded(self) -> list[Any]:
+        return codec.decode(self._recording) if self._recording else []
 
     def _explicit(self) -> list[Example]:
         names = list(inspect.signature(self.body).parameters)

@@ -38,14 +38,17 @@ _LONG_TEXT = 1000
 _LONG_LIST = 64
 _JSON_INTEGER_BITS = 2000
 """Python can be set to refuse to print an integer of over 640 digits."""
-_NUMBERS = SCALARS - {str}
+NUMBERS = SCALARS - {str}
 _PACKED_LISTS = {float: "d", int: "q"}
-_DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQlLefdFD"}
-_CODES = {dtype: code for code, dtype in _DTYPES.items()}
-_SCALAR_CODES = {dtype.type: code for dtype, code in _CODES.items() if dtype.kind != "c"}
+DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQlLefdFD"}
+CODES = {dtype: code for code, dtype in DTYPES.items()}
+SCALAR_CODES = {dtype.type: code for dtype, code in CODES.items() if dtype.kind != "c"}
 _MUTABLE_TAGS = {"array", "rows", "packed", *(tag for tag, kind in BY_TAG.items() if kind.refill)}
 _load_json = json.JSONDecoder().raw_decode
-_dump_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# What `json.dumps` builds anew for each call, which costs more than encoding a short message does.
+_dump_json = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
+    None, None, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
+)
 
 
 class Unsendable(Exception):
@@ -98,8 +101,10 @@ class Writer:
     def pack(self, value: Any, depth: int = 0) -> Any:
         """Copy a value as it is now. Hand the copies to `finish` in the order in which they were made."""
         kind = type(value)
-        if kind in _NUMBERS:
+        if kind in NUMBERS:
             return value
+        if kind is np.ndarray and id(value) not in self._known and (code := CODES.get(value.dtype)):
+            return self._pack_new_array(value, code)
         if kind is str:
             if len(value) > _LONG_TEXT:
                 return ["text", self._add_buffer(value.encode(errors="surrogatepass"))]
@@ -107,13 +112,15 @@ class Writer:
             return value
         if depth > MAX_DEPTH:
             raise Unsendable(f"a {kind.__name__} that holds itself, or is nested over {MAX_DEPTH} deep")
+        if kind is tuple:
+            return ["tuple", *self._pack_parts(value, depth)]
         if data_type := DATA_TYPES.get(kind):
             if data_type.refill:
                 return self._pack_container(value, data_type, depth)
             if kind is range and not self.long_ranges:
                 self._count(items=len(value[: MAX_ITEMS + 1]))
             return [data_type.tag, *self._pack_parts(data_type.split(value), depth)]
-        if code := _SCALAR_CODES.get(kind):
+        if code := SCALAR_CODES.get(kind):
             return ["scalar", code, value.item()]
         if kind is Ref:
             return ["ref", value.kind, *self._pack_parts(value.parts, depth)]
@@ -126,7 +133,7 @@ class Writer:
         return self.pack(self._refer(value), depth + 1)
 
     def pack_all(self, values: Iterable[Any], depth: int = 0) -> list[Any]:
-        return [value if type(value) in _NUMBERS else self.pack(value, depth) for value in values]
+        return [value if type(value) in NUMBERS else self.pack(value, depth) for value in values]
 
     def start_again(self) -> None:
         """Containers may have changed since they were packed, so those that come again are packed again."""
@@ -134,13 +141,17 @@ class Writer:
 
     def finish(self, packed: list[Any], notes: Any = None) -> bytes:
         """`notes` is plain JSON."""
-        try:
-            header = _dump_json([notes, *packed]).encode()
-        except ValueError:
-            header = _dump_json([notes, *map(_with_long_integers, packed)]).encode()
-        if len(header) > MAX_JSON_BYTES or _has_too_many_items(header):
-            raise TooLarge(f"more than the limit of {MAX_JSON_BYTES >> 20} MiB of data")
-        return b"".join([len(header).to_bytes(4, "little"), header, *self._buffers])
+        return join(notes, packed, self._buffers)
+
+    def _pack_new_array(self, value: np.ndarray, code: str) -> list[Any]:
+        """What `_pack_container` would do, in fewer steps."""
+        if self._bytes + (size := value.nbytes) > MAX_BYTES:
+            self._count(size)
+        self._bytes += size
+        number = self._known[id(value)] = next(self._numbers)
+        self.containers[number], self._sizes[number] = value, (size, 0)
+        self._buffers.append(value.tobytes())
+        return ["array", number, code, value.shape]
 
     def _pack_container(self, value: Any, data_type: DataType, depth: int) -> list[Any]:
         if (number := self._known.get(id(value))) is None:
@@ -161,7 +172,7 @@ class Writer:
     def _pack_content(self, value: Any, data_type: DataType, number: int, depth: int) -> list[Any]:
         if type(value) is np.ndarray and value.dtype.kind != "O":
             self._count(size=value.nbytes)
-            if (code := _CODES.get(value.dtype)) is None:
+            if (code := CODES.get(value.dtype)) is None:
                 code, value = _portable(value)
             self._buffers.append(value.tobytes())
             return ["array", number, code, value.shape]
@@ -236,7 +247,32 @@ def _with_long_integers(node: Any) -> Any:
 
 def _has_too_many_items(header: bytes) -> bool:
     """Parsing makes some 50 bytes of each, so they are counted first."""
-    return len(header) > MAX_ITEMS and sum(map(header.count, (b",", b"[", b"{"))) > 2 * MAX_ITEMS
+    return sum(map(header.count, (b",", b"[", b"{"))) > 2 * MAX_ITEMS
+
+
+def join(notes: Any, nodes: list[Any], buffers: list[bytes]) -> bytes:
+    try:
+        header = "".join(_dump_json([notes, *nodes], 0)).encode()
+    except ValueError:
+        header = "".join(_dump_json([notes, *map(_with_long_integers, nodes)], 0)).encode()
+    if len(header) > MAX_ITEMS and (len(header) > MAX_JSON_BYTES or _has_too_many_items(header)):
+        raise TooLarge(f"more than the limit of {MAX_JSON_BYTES >> 20} MiB of data")
+    return b"".join([len(header).to_bytes(4, "little"), header, *buffers])
+
+
+def split(message: bytes) -> tuple[list[Any], int]:
+    """The notes followed by the nodes, and where the buffers begin."""
+    end = 4 + int.from_bytes(message[:4], "little")
+    header = message[4:end]
+    if end > len(message) or (end > MAX_ITEMS and (end > 4 + MAX_JSON_BYTES or _has_too_many_items(header))):
+        raise BadMessage("the header's length is wrong")
+    try:
+        nodes = _load_json(header.decode("ascii"))[0]
+    except (ValueError, RecursionError) as error:
+        raise BadMessage(type(error).__name__) from None
+    if type(nodes) is not list or not nodes:
+        raise BadMessage("the header is not a list")
+    return nodes, end
 
 
 class Reader:
@@ -248,15 +284,7 @@ class Reader:
 
     def __init__(self, message: bytes) -> None:
         self.containers: dict[int, Any] = {}
-        self._position = end = 4 + int.from_bytes(message[:4], "little")
-        if end > min(len(message), 4 + MAX_JSON_BYTES) or _has_too_many_items(header := message[4:end]):
-            raise BadMessage("the header's length is wrong")
-        try:
-            nodes = _load_json(header.decode("ascii"))[0]
-        except (ValueError, RecursionError) as error:
-            raise BadMessage(type(error).__name__) from None
-        if type(nodes) is not list or not nodes:
-            raise BadMessage("the header is not a list")
+        nodes, self._position = split(message)
         self.notes: Any = nodes[0]
         self.nodes: list[Any] = nodes[1:]
         self.resolve: Callable[[Ref], Any] = _unchanged
@@ -283,32 +311,34 @@ class Reader:
         # Python shares the names in source code, and some code relies on that: `kind is NODE`.
         return [
             node
-            if type(node) in _NUMBERS
+            if (kind := type(node)) in NUMBERS
             else intern(node)
-            if type(node) is str
+            if kind is str
             else self._unpack(node, depth)
             for node in nodes
         ]
 
     def _unpack(self, node: Any, depth: int) -> Any:
         tag = node[0]
+        if tag == "tuple":
+            return tuple(self._unpack_all(node[1:], depth + 1))
         if tag in _MUTABLE_TAGS:
             if type(number := node[1]) is not int or number.bit_length() > 30:
                 raise BadMessage("a container has no number")
             before = self._weight
-            value = self._content(node, depth)
+            value = self._array(node[2], node[3]) if tag == "array" else self._content(node, depth)
             if self.adopt and number in self.known:
                 value = self.adopt(number, value)
             self.containers[number], self._weights[number] = value, self._weight - before
             return value
+        if tag == "scalar" and type(node[2]) in (int, float, bool):
+            return DTYPES[node[1]].type(node[2])
         if data_type := BY_TAG.get(tag):
             value = data_type.join(self._unpack_all(node[1:], depth + 1))
             if tag == "range" and not self.long_ranges:
                 self._add_weight(len(value))
             return value
         match node:
-            case ["scalar", str(code), int(number) | float(number)]:
-                return _DTYPES[code].type(number)
             case ["ref", str(kind), *parts]:
                 return self.resolve(Ref(kind, tuple(self._unpack_all(parts, depth + 1))))
             case ["same", int(number)]:
@@ -327,10 +357,7 @@ class Reader:
     def _content(self, node: list[Any], depth: int) -> Any:
         tag = node[0]
         if tag == "array":
-            code = node[2]
-            return self._array(
-                _DTYPES[code] if type(code) is str and code in _DTYPES else dtype_from(code), node[3]
-            )
+            return self._array(node[2], node[3])
         if tag == "rows":
             if not _is_table(rows := node[2:], list):
                 raise BadMessage("the rows are not scalars")
@@ -346,18 +373,16 @@ class Reader:
             return self._take(node[3]).cast(node[2]).tolist()
         return BY_TAG[tag].join(self._unpack_all(node[2:], depth + 1))
 
-    def _array(self, dtype: np.dtype[Any], shape: list[Any]) -> np.ndarray:
-        if len(shape) > 32:
-            raise BadMessage("too many axes")
-        size = dtype.itemsize
-        for length in shape:
-            if type(length) is not int or not 0 <= length <= MAX_BYTES:
-                raise BadMessage("impossible shape")
-            size *= length
+    def _array(self, code: Any, shape: list[Any]) -> np.ndarray:
+        """NumPy checks the shape against the bytes that are left."""
+        dtype = DTYPES[code] if type(code) is str and code in DTYPES else dtype_from(code)
+        view = np.ndarray(shape, dtype, self._message, self._position)
         # An empty array takes no bytes, but a loop over its other axes would still take time.
-        if size == 0 and math.prod(length or 1 for length in shape) > MAX_ITEMS:
+        if view.ndim > 32 or (not view.nbytes and math.prod(length or 1 for length in shape) > MAX_ITEMS):
             raise BadMessage("impossible shape")
-        return np.ndarray(shape, dtype, self._take(size)).copy()
+        self._position += view.nbytes
+        self._weight += view.nbytes // 8
+        return view.copy()
 
     def _take(self, size: int) -> memoryview:
         start, self._position = self._position, self._position + size

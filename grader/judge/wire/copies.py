@@ -36,11 +36,17 @@ class Group:
     looks: int = 0
 
 
-def _references(holder: Any, key: int) -> int:
-    return sys.getrefcount(holder[key])
+_UNUSED = (lambda holder: sys.getrefcount(holder[0]))([[]])
+"""What `sys.getrefcount` gives for an item that only its list refers to."""
 
 
-_UNUSED = _references([[]], 0)
+def is_held(holder: Any, key: int, known_references: int = 0) -> bool:
+    """Whether anything else refers to `holder[key]`. A view counts as held if the array that it shows is."""
+    if sys.getrefcount(holder[key]) > _UNUSED + known_references:
+        return True
+    if type(holder[key]) is not np.ndarray or holder[key].base is None:
+        return False
+    return sys.getrefcount(holder[key].base) > _UNUSED
 
 
 class Copies:
@@ -58,6 +64,10 @@ class Copies:
         """Whether a change from the other side has overwritten one of this side's, or could not be made."""
 
     def add(self, containers: dict[int, Any]) -> None:
+        if self.objects.keys().isdisjoint(containers):
+            self.objects.update(containers)
+            self.numbers.update(zip(map(id, containers.values()), containers, strict=True))
+            return
         for number, container in containers.items():
             if (old := self.objects.get(number)) is not container:
                 self.numbers.pop(id(old), None)
@@ -140,7 +150,7 @@ class Copies:
     def drop_unheld(self, numbers: list[int]) -> None:
         """Forget those of these containers that are not watched, and that nothing else refers to."""
         for number in reversed(numbers):  # Dropping a container lets go of those inside it.
-            if number in self.objects and not self._is_held(number, _UNUSED):
+            if number in self.objects and not is_held(self.objects, number):
                 del self.numbers[id(self.objects.pop(number))]
 
     def release_unheld(self) -> list[int]:
@@ -149,7 +159,7 @@ class Copies:
         for group in reversed(self.groups):
             for number in reversed([*group.watched]):
                 if self.objects.get(number) is group.watched[number][0]:
-                    if self._is_held(number, _UNUSED + 1):
+                    if is_held(self.objects, number, 1):
                         continue
                     self.drop([number])
                     released.append(number)
@@ -162,12 +172,3 @@ class Copies:
         self.numbers.clear()
         self._group_of.clear()
         self.groups = []
-
-    def _is_held(self, number: int, unused: int) -> bool:
-        """A view counts as held if the array that it shows is."""
-        if _references(self.objects, number) > unused:
-            return True
-        if type(self.objects[number]) is not np.ndarray:
-            return False
-        base = [self.objects[number].base]
-        return base[0] is not None and _references(base, 0) > _UNUSED + 1

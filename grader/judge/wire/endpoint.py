@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from grader.judge.wire import rng
+from grader.judge.wire import codec, flat, rng
 from grader.judge.wire.codec import BadMessage, Reader, Writer
-from grader.judge.wire.copies import Copies, Group
-from grader.judge.wire.messages import Notes
+from grader.judge.wire.copies import Copies, Group, is_held
+from grader.judge.wire.messages import Notes, Op, Request
 from grader.judge.wire.objects import ObjectTable
 from grader.judge.wire.snapshots import matches
 
@@ -17,6 +17,9 @@ __tracebackhide__ = True
 MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError)
 """What acting on a note of the wrong form can raise."""
 _FRAMES_PER_CALLBACK = 40
+_BARE_CALL = b'[{},"call",'
+_BARE_REPLY = b"[{},"
+"""How the header begins if there are no notes."""
 
 
 @contextmanager
@@ -90,7 +93,7 @@ class Endpoint:
 class JudgeEndpoint(Endpoint):
     def __init__(self, objects: ObjectTable, *, keep_expired: bool = False) -> None:
         super().__init__(objects, 1)
-        self._offered: Iterable[int] = ()
+        self._offered: dict[int, Any] = {}
         """The containers of the last message, until the submission says which it holds."""
         self._expired: list[Group] | None = [] if keep_expired else None
 
@@ -113,21 +116,49 @@ class JudgeEndpoint(Endpoint):
         except BaseException:
             self.discard(writer)
             raise
-        copies.add(writer.containers)
         self._offered = writer.containers
         if two_way:
+            copies.add(writer.containers)
             copies.watch(writer.containers, two_way=True)
         return message
 
+    def write_flat(self, request: Request) -> bytes | None:
+        """None unless it is a call with nothing to note, and with arguments that `flat` takes."""
+        op, target, name, args, kwargs, function, _ = request
+        if op is not Op.CALL or type(target) is not int or self.copies.objects or self.objects.new_types:
+            return None
+        buffers: list[bytes] = []
+        self._offered = {}
+        values = (tuple(kwargs.items()) if kwargs else None, *args)
+        if (nodes := flat.pack(values, self.copies.new_numbers, self._offered, buffers)) is None:
+            return None
+        return codec.join({}, ["call", target, name, function, None, *nodes], buffers)
+
+    def read_flat(self, message: bytes) -> list[Any] | None:
+        """None unless the reply has no notes, and values that `flat` takes."""
+        if self.copies.numbers or not message.startswith(_BARE_REPLY, 4):
+            return None
+        try:
+            nodes, start = codec.split(message)
+        except BadMessage:
+            return None
+        containers: dict[int, Any] = {}
+        values = flat.unpack(nodes[1:], message, start, containers)
+        return values if containers.keys().isdisjoint(self._offered) else None
+
     def read(self, reader: Reader, *, two_way: bool) -> list[Any]:
         """Raises BadMessage, whatever is wrong with it."""
-        copies, notes, offered, self._offered = self.copies, notes_of(reader), self._offered, ()
+        copies, notes, offered, self._offered = self.copies, notes_of(reader), self._offered, {}
+        copies.add(offered)
         reader.long_ranges = False
         try:
             if held := set(notes.get("held", ())):
                 copies.watch([number for number in offered if number in held], two_way=False)
             values = self._read(reader, notes, two_way_only=True)
-            copies.drop([number for number in offered if number not in held] if held else offered)
+            if held or copies.groups or self._offered:
+                copies.drop([number for number in offered if number not in held])
+            else:
+                copies.clear()
             if held:
                 kept = {number: value for number, value in reader.containers.items() if number in held}
                 copies.add(kept)
@@ -153,8 +184,47 @@ class SubmissionEndpoint(Endpoint):
         super().__init__(objects, -1)
         self._received: list[int] = []
         """The containers of the last message."""
+        self._received_flat: dict[int, Any] = {}
+        """Or these, which are not yet among the copies."""
+
+    def read_flat(self, message: bytes) -> tuple[Any, ...] | None:
+        """The target, name, function, keywords and arguments. None for what `write_flat` would not write."""
+        if self.copies.objects or not message.startswith(_BARE_CALL, 4):
+            return None
+        nodes, start = codec.split(message)
+        _, _, target, name, function, patches, *rest = nodes
+        if (
+            patches
+            or type(target) is not int
+            or not (values := flat.unpack(rest, message, start, self._received_flat))
+        ):
+            self._received_flat = {}
+            return None
+        return target, name, function, dict(values[0] or ()), values[1:]
+
+    def write_flat(self, results: list[Any]) -> bytes | None:
+        """None unless there is nothing to note. The list must hold the only reference to its one result."""
+        if self.copies.objects or self.objects.new_types:
+            return None
+        for number in self._received_flat:
+            if is_held(self._received_flat, number):
+                return None
+        containers: dict[int, Any] = {}
+        buffers: list[bytes] = []
+        if (nodes := flat.pack(results, self.copies.new_numbers, containers, buffers, 1)) is None:
+            return None
+        for number in containers:
+            if is_held(containers, number, 1):
+                return None
+        if containers and type(results[0]) is tuple and is_held(results, 0):
+            return None
+        self._received_flat = {}
+        return codec.join({}, nodes, buffers)
 
     def writer(self) -> Writer:
+        if self._received_flat:
+            self.copies.add(self._received_flat)
+            self._received, self._received_flat = [*self._received_flat], {}
         writer = super().writer()
         writer.long_ranges = False
         return writer

@@ -55,17 +55,24 @@ class Request(NamedTuple):
 
     def values(self) -> tuple[Any, ...]:
         keywords = tuple(self.kwargs.items()) if self.kwargs else None
-        return (str(self.op), self.target, self.name, keywords, self.function, self.patches, *self.args)
+        return (str(self.op), self.target, self.name, self.function, self.patches, keywords, *self.args)
 
     @classmethod
     def of(cls, values: list[Any]) -> Self:
         match values:
-            case [str(op), target, str(name), None | tuple() as pairs, None | int() as function, *rest] if (
-                rest
-            ):
+            case [
+                str(op),
+                target,
+                str(name),
+                None | int() as function,
+                patches,
+                None | tuple() as pairs,
+                *args,
+            ]:
                 if op in _OPS and all(map(_is_keyword, pairs or ())):
-                    kwargs = dict(pairs) if pairs else None
-                    return cls(_OPS[op], target, name, tuple(rest[1:]), kwargs, function, rest[0])
+                    return cls(
+                        _OPS[op], target, name, tuple(args), dict(pairs) if pairs else None, function, patches
+                    )
         raise BadMessage("not a request")
 
 

@@ -16,13 +16,12 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cached_property
 from types import MethodType, TracebackType
 from typing import Any
 
 import numpy as np
 
-from grader.judge.wire import exceptions, rng
+from grader.judge.wire import exceptions, rng, standard_classes
 from grader.judge.wire.codec import BadMessage, Ref, Unsendable, Writer
 from grader.judge.wire.exceptions import ExceptionParts
 from grader.judge.wire.proxies import (
@@ -47,9 +46,6 @@ from grader.judge.wire.type_info import (
 __tracebackhide__ = True
 
 MAX_CLASSES = 10_000
-_METHOD = TypeInfo(
-    0, "method", [], "method", ["__call__", "__eq__", "__hash__"], [], None, [], "builtins", None
-)
 
 
 class ObjectTable(ABC):
@@ -62,8 +58,10 @@ class ObjectTable(ABC):
         self.owner = owner
         self.exports: dict[int, Any] = {}
         """This side's objects that the other may use."""
-        self.imports: dict[int, Any] = {}
+        self.imports: dict[int, Any] = dict(standard_classes.CLASSES)
         """The proxies for the other side's."""
+        self.class_numbers: set[int] = set(self.imports)
+        """Those of the imports that are classes."""
         self.new_types: list[TypeInfo] = []
         """To be sent with the next message."""
         self.rngs: list[np.random.Generator] = []
@@ -76,7 +74,6 @@ class ObjectTable(ABC):
         self._copied: dict[int, tuple[Any, int]] = {}
         """The other side's numbers for the exceptions and globals that it has sent, by id."""
         self._counter = itertools.count()
-        self._proxy_classes = 0
 
     @abstractmethod
     def global_name(self, value: Any) -> list[str] | None:
@@ -197,13 +194,10 @@ class ObjectTable(ABC):
     def method(self, proxy: Any, remote: Remote, name: str) -> Any:
         """A proxy for one of `remote.info.methods`, made without a message."""
         if name not in remote.members:
-            method = Remote(self.owner, None, _METHOD, origin=(proxy, name))
-            remote.members[name] = make_proxy(self._method_class, method)
+            kind = standard_classes.NUMBERS[MethodType]
+            method = Remote(self.owner, None, self.class_remote(kind).info, origin=(proxy, name))
+            remote.members[name] = make_proxy(self.imports[kind], method)
         return remote.members[name]
-
-    @cached_property
-    def _method_class(self) -> type:
-        return make_class(Remote(self.owner, None, _METHOD, is_class=True), [])
 
     def find_rng(self, index: int, description: list[Any]) -> np.random.Generator:
         return self.rngs[index]
@@ -211,14 +205,14 @@ class ObjectTable(ABC):
     def define(self, types: Iterable[Any]) -> None:
         """Make a proxy class for each TypeInfo. Raises TypeError, ValueError or LookupError for a bad one."""
         for info in map(checked_type_info, types):
-            self._proxy_classes += 1
-            if info.number in self.imports or self._proxy_classes > MAX_CLASSES:
+            if info.number in self.imports or len(self.class_numbers) > MAX_CLASSES:
                 raise ValueError("too many classes")
             bases = [self.class_named(name) for name in info.bases]
             remote = Remote(
                 self.owner, info.number, info, is_class=True, trusted=self.is_trusted(info, bases)
             )
             self.imports[info.number] = make_class(remote, bases)
+            self.class_numbers.add(info.number)
 
     def class_name(self, kind: type) -> ClassName:
         """A base, or a warning's category. Only an exception's class can be a library's own."""
@@ -243,6 +237,8 @@ class ObjectTable(ABC):
         return number
 
     def _describe(self, kind: type) -> int:
+        if kind in standard_classes.NUMBERS:
+            return standard_classes.NUMBERS[kind]
         if (number := self._numbers.get(id(kind))) is None:
             number = self._numbers[id(kind)] = next(self._counter)
         if number not in self._classes:

@@ -26,6 +26,7 @@ _REMOTE = "__remote__"
 _OF_CLASS = "__remote_class__"
 _PATCHERS = ("unittest.mock", "_pytest.monkeypatch", "problem_")
 """The modules of patches, and the package of a problem's tests."""
+_ANSWERED_HERE = frozenset({"__class__", "__reduce_ex__", "__deepcopy__"})
 _ALWAYS = ("__bool__", "__dir__", "__setattr__", "__delattr__")
 
 
@@ -107,15 +108,22 @@ def _of_instance(proxy: Any) -> Any:
 
 def _get_attribute(proxy: Any, name: str) -> Any:
     remote = object.__getattribute__(proxy, _REMOTE)
-    if name == "__class__":
-        return _apparent_class(proxy, remote)
+    if name in _ANSWERED_HERE:
+        return _answer_here(proxy, remote, name)
+    if (
+        remote.info.builtin in VALUE_BASES
+        and (found := _local_attribute(proxy, remote, name)) is not NotImplemented
+    ):
+        return found
+    return remote.owner.get_attribute(proxy, remote, name)
+
+
+def _answer_here(proxy: Any, remote: Remote, name: str) -> Any:
     if name == "__reduce_ex__":
         return lambda _protocol: remote.owner.refuse(f"pickle an object of type {remote.type_name}")
     if name == "__deepcopy__":
         return lambda _memo: remote.owner.call_special(proxy, remote, name, (), {})
-    if remote.info.builtin and (found := _local_attribute(proxy, remote, name)) is not NotImplemented:
-        return found
-    return remote.owner.get_attribute(proxy, remote, name)
+    return _apparent_class(proxy, remote)
 
 
 def _apparent_class(proxy: Any, remote: Remote) -> type:

@@ -31,7 +31,7 @@ def same_data(one: Any, other: Any) -> bool:
 
 def matches(container: Any, before: Snapshot, same: Callable[[Any, Any], bool] = same_item) -> bool:
     if type(before) is tuple:
-        return snapshot(container) == before
+        return (container.shape, container.dtype, container.tobytes()) == before
     now = container if type(container) is list else snapshot(container)
     return len(now) == len(before) and (all(map(is_, now, before)) or all(map(same, now, before)))
 

@@ -126,6 +126,7 @@ def _serve(fd: int, sandbox: Sandbox, memory_mib: int) -> NoReturn:
     try:
         sandbox.apply(memory_mib, keep_fd=fd)
         executor = Executor(Capture())
+        executor.take_over_process()
         with open(fd, "rb", closefd=False) as requests:
 
             def send(message: bytes, *, is_callback: bool = False) -> None:
