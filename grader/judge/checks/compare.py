@@ -13,6 +13,7 @@ CANCELLATION = 1e-12
 _FEW = 40
 """Up to this many elements, a loop is quicker than NumPy."""
 _REAL = frozenset({int, float, np.float64, np.int64, np.int32})
+_FLOAT = frozenset({float, np.float64})
 _INTEGER = frozenset({int, np.int64, np.int32})
 
 
@@ -22,6 +23,10 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
     A list stands for an array, and a tuple for several results. Where terms cancel, give the size of the
     largest as `terms`, and 1e-12 of it is allowed too. `note` is shown with a failure.
     """
+    if type(got) in _FLOAT and type(expected) in _FLOAT:
+        value, right = float(got), float(expected)
+        if abs(value - right) - rel * abs(right) <= 0:
+            return
     if type(expected) not in (tuple, dict):  # Their parts are made plain as each is checked.
         expected = as_data(expected)
     wanted = None if isinstance(expected, (tuple, dict, str)) else _as_numbers(expected, "biufc")

@@ -83,22 +83,24 @@ class _Race:
     """
 
     def __init__(self, little: Any, little_calls: Calls, big: Any, big_calls: Calls, ratio: int) -> None:
-        self.little, self._little_calls = little, little_calls
-        self._big, self._big_calls = big, big_calls
+        self._little_calls = little_calls
+        self._time_little, self._time_big = _timer(little, little_calls), _timer(big, big_calls)
         self._ratio = ratio
         self._rounds = 1
         self._best_paces = [math.inf, math.inf]
-        idle = _timer(little, little_calls)
         forwarder = forwarder_of(little)
         shortest = forwarder.module.channel.shortest_timing if forwarder else 0.001
-        self._shortest = max(shortest, 4 * min(idle(0), idle(0)))
+        self._shortest = max(shortest, 4 * min(self._time_little(0), self._time_little(0)))
+
+    def replace_little(self, little: Any) -> None:
+        self._time_little = _timer(little, self._little_calls)
 
     def run(self, stretch: float) -> _Heat:
         """One heat, of `stretch` times the rounds that the clock needs."""
         while True:
             rounds = math.ceil(stretch * self._rounds)
-            allowed = _timer(self.little, self._little_calls)(self._ratio * rounds)
-            taken = _timer(self._big, self._big_calls)(rounds)
+            allowed = self._time_little(self._ratio * rounds)
+            taken = self._time_big(rounds)
             # One interruption must not make a heat seem long enough, and a coarse clock can read 0.
             paces = (max(seconds, self._shortest / 8) / rounds for seconds in (allowed, taken))
             self._best_paces = [*map(min, self._best_paces, paces)]
@@ -112,7 +114,7 @@ def _keeps_up(race: _Race, build_little: Callable[[], Any]) -> bool:
     for number in range(_HEATS):
         if not all(heat.won for heat in heats):
             # Code that slows with every call must not win by wearing the little object out.
-            race.little = build_little()
+            race.replace_little(build_little())
         # Heats of one length could keep step with the scheduler, and be interrupted at one place.
         heats.append(race.run(2 if number == 1 and heats[0].won else max(1, (7 + number) / 8)))
         if _clearly_fast(heats):
@@ -144,7 +146,7 @@ def _clearly_slow(heats: list[_Heat]) -> bool:
 
 
 def _timer(target: Any, calls: Calls) -> Callable[[int], float]:
-    """Gives the seconds of so many rounds. A submission holds the calls of the latest timer only."""
+    """Gives the seconds of so many rounds."""
     forwarder = forwarder_of(target)
     return forwarder.timer(target, calls) if forwarder else _local_timer(target, calls)
 

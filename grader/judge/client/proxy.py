@@ -13,7 +13,7 @@ from grader.judge.client.callbacks import is_failed_check
 from grader.judge.client.channel import Channel
 from grader.judge.client.errors import CheckFailed, Ended, Unsupported
 from grader.judge.client.references import JudgeObjects
-from grader.judge.client.remote_module import RemoteModule, Reply
+from grader.judge.client.remote_module import UNREADABLE, RemoteModule, Reply
 from grader.judge.client.state import Call, RunState
 from grader.judge.client.trust import Habit
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, error_info_of
@@ -138,11 +138,14 @@ class Forwarder:
         """A function that runs the steps so many times over, and gives the seconds that they took."""
         calls = self._record(_calls(target, steps))
         request = Request(Op.STAGE, self._remote(target).address(target), args=(steps,))
-        self._checked(self.module.request(request, (), 1, timed=True), [])
-        self.state.log.clear()  # No script repeats timed calls, whose number varies.
+        staged = remote_of(self._checked(self.module.request(request, (), 1, timed=True), []).results[0])
+        if staged is None or staged.number is None:
+            raise self.module.close(ErrorInfo(Kind.CRASHED, UNREADABLE))
 
         def repeat(rounds: int) -> float:
-            reply = self.module.request(Request(Op.REPEAT, args=(rounds,)), (), 1, timed=True)
+            request = Request(Op.CALL, args=(rounds,), function=staged.number)
+            reply = self.module.request(request, (), 1, timed=True)
+            self.state.log.clear()  # No script repeats timed calls, whose number varies.
             return self._checked(reply, calls, in_order=False).seconds
 
         return repeat

@@ -22,7 +22,7 @@ TEMPORARY_FOLDER = "grader-tmp_path-"
 """In the name of each folder that `tmp_path` makes."""
 
 _TEMPORARY_FOLDER = TEMPORARY_FOLDER.encode()
-_UNREADABLE = "Your code sent the tests something that they cannot read."
+UNREADABLE = "Your code sent the tests something that they cannot read."
 _LOGGED = frozenset({Op.GET, Op.CALL, Op.PLAY})
 _CALLBACK = ("<callback>",)
 _MAX_CREDIT = 0.002
@@ -93,7 +93,7 @@ class RemoteModule:
             budget.charge(min(stopped.used, budget.left() + 1e-9))
             return self._give_up(stopped)
         except BaseException as escaped:
-            why = escaped.info if isinstance(escaped, JudgeError) else ErrorInfo(Kind.CRASHED, _UNREADABLE)
+            why = escaped.info if isinstance(escaped, JudgeError) else ErrorInfo(Kind.CRASHED, UNREADABLE)
             self.close(why)
             if isinstance(escaped, JudgeError):
                 return Reply([], self._state.hold(escaped))
@@ -149,7 +149,7 @@ class RemoteModule:
             values = self.endpoint.read(reader, two_way=two_way)
             warnings = self._context.apply(notes, objects.class_named)
         except (BadMessage, *MALFORMED):
-            raise Stopped("crashed", _UNREADABLE) from None
+            raise Stopped("crashed", UNREADABLE) from None
         finally:
             objects.sealing = outer
         self.rebound = self.rebound or "rebound" in notes
@@ -179,7 +179,7 @@ class RemoteModule:
             elif len(values) != count:
                 raise TypeError
         except MALFORMED:
-            raise Stopped("crashed", _UNREADABLE) from None
+            raise Stopped("crashed", UNREADABLE) from None
         try:
             context.warn(warnings)
         except Warning as warning:
@@ -235,7 +235,7 @@ class RemoteModule:
             with suppress(Warning):
                 context.warn(warnings)
         except BadMessage:
-            raise Stopped("crashed", _UNREADABLE) from None
+            raise Stopped("crashed", UNREADABLE) from None
         reading = time.perf_counter() - start
         value, raised = self._callbacks.run(request)
         if self.ended:

@@ -33,8 +33,6 @@ from grader.judge.wire.rng import GlobalRngs
 from grader.judge.wire.snapshots import detached
 from grader.judge.wire.special_methods import FORWARDED, special_method
 
-Step = tuple[Any, ...]
-"""A name, then the arguments."""
 Emit = Callable[[Any], None]
 """Adds a result to the reply."""
 
@@ -96,14 +94,12 @@ class Executor:
         self._module = ModuleType(MODULE_NAME)
         self._members = {}
         self._rebound = False
-        self._staged: list[tuple[Callable[..., Any], Step]] = []
         self._script_scope: dict[str, Any] = {}
         self._global_rngs: GlobalRngs | None = None
 
     def _keep(self, numbers: list[int]) -> None:
         self._objects.keep_exports(numbers)
         self._endpoint.copies.clear()
-        self._staged = []
 
     def _answer(self, message: bytes) -> bytes:
         if self._depth == 1:
@@ -283,12 +279,8 @@ class Executor:
 
     def _do_stage(self, request: Request, emit: Emit) -> None:
         target = self._objects.target(request.target)
-        self._staged = [(self._step_method(target, step[0]), step[1:]) for step in request.args[0]]
-        emit(None)
-
-    def _do_repeat(self, request: Request, emit: Emit) -> None:
-        repeat(self._staged, request.args[0])
-        emit(None)
+        calls = [(self._step_method(target, step[0]), step[1:]) for step in request.args[0]]
+        emit(lambda rounds: repeat(calls, rounds))
 
     def _do_outline(self, _request: Request, emit: Emit) -> None:
         emit(tuple(console.outline_of(self._module)))

@@ -29,9 +29,7 @@ class Op(StrEnum):
     TAKE = "take"
     """The result is a list of the next `args[0]` items of `target`, or of those before an exception."""
     STAGE = "stage"
-    """Keep the calls `args[0]` on `target` for REPEAT."""
-    REPEAT = "repeat"
-    """Make the staged calls `args[0]` times over."""
+    """The result is a function that makes the calls `args[0]` on `target` so many times over."""
     # These try a failure's script.
     RESTART = "restart"
     OUTLINE = "outline"
