@@ -27,6 +27,9 @@ class Evaluator:
     def __init__(self, *_):
         pass
 
+    def take_over_process(self):
+        pass
+
     def answer(self, request, call_back):
         return eval(request, {"call_back": call_back, "sleep": time.sleep, "work": work}) or b""
 

@@ -34,7 +34,7 @@ def as_data(value: Any, depth: int = 0) -> Any:
         return value
     if kind in (list, tuple) and _SIMPLE.issuperset(map(type, value)):
         return value
-    if remote := remote_of(value):
+    if kind not in DATA_TYPES and (remote := remote_of(value)):
         base = remote.value_base
         return as_data(plain_value(value, base), depth + 1) if base else Opaque(remote.type_name)
     if issubclass(kind, np.ndarray | np.generic):

@@ -17,7 +17,7 @@ from grader.judge.client.remote_module import UNREADABLE, RemoteModule, Reply
 from grader.judge.client.state import Call, RunState
 from grader.judge.client.trust import Habit
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, error_info_of
-from grader.judge.wire.messages import DATACLASS_FIELDS, MODULE, Op, Request
+from grader.judge.wire.messages import DATACLASS_FIELDS, MODULE, Op, Request, without_repeats
 from grader.judge.wire.proxies import Remote, plain_value, remote_of
 from grader.judge.wire.snapshots import detached
 from grader.judge.wire.type_info import OPERATORS
@@ -87,6 +87,8 @@ class Forwarder:
             if found and found.number is not None and (remote.is_class or remote.number == MODULE):
                 self._kept.add(found.number)
             if found and callable(value):
+                if found.origin:  # It has a second name, so the first must be asked for too.
+                    self._remote(found.origin[0]).members.pop(found.origin[1], None)
                 found.origin = proxy, name
             if not self.module.depth:
                 self.state.log.drop_last() if found and callable(value) else self.state.log.add_read(value)
@@ -125,7 +127,7 @@ class Forwarder:
         with self._lock:
             remote = self._remote(target)
             calls = self._record(_calls(target, steps))
-            request = Request(Op.PLAY, remote.address(target), args=(steps,))
+            request = Request(Op.PLAY, remote.address(target), args=without_repeats(steps))
             names = {step[0] for step in steps}
             reply = self._checked(
                 self.module.request(request, names, len(steps), sealed=remote.sealed), calls

@@ -9,7 +9,7 @@ from grader.judge.wire.codec import Reader
 from grader.judge.wire.codec import Ref as WireRef
 from grader.judge.wire.endpoint import notes_of
 from grader.judge.wire.error_info import ErrorInfo, checked_error
-from grader.judge.wire.messages import MODULE, Notes, Op, Request
+from grader.judge.wire.messages import MODULE, Notes, Op, Request, with_repeats
 
 UNKNOWN = Ellipsis
 """In place of the result of a step that raised, or that was sent together with one that did."""
@@ -98,7 +98,8 @@ class _Messages:
         target = self._target(request.target)
         if request.op is Op.PLAY:
             steps = [
-                Step(index, target, LIST if s[0] == "__iter__" else s[0], s[1:]) for s in request.args[0]
+                Step(index, target, LIST if s[0] == "__iter__" else s[0], s[1:])
+                for s in with_repeats(*request.args)
             ]
         elif entry.folded:
             steps = [Step(index, target, LIST)]

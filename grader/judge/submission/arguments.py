@@ -34,7 +34,7 @@ def changed_argument(snapshots: Snapshots, changed_by_test: Container[int]) -> i
 def _collect(value: Any, where: int | str, snapshots: Snapshots) -> None:
     if type(value) in MUTABLE:
         snapshots.append((where, value, parts := snapshot(value)))
-        if type(parts) is tuple:
+        if type(parts) is tuple:  # An array of numbers.
             return
     elif issubclass(type(value), tuple):
         parts = list(tuple.__iter__(value))

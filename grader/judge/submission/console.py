@@ -5,7 +5,7 @@ The scratch pane and the judge's check of a script both start from `console_scop
 
 import dis
 import inspect
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -35,12 +35,14 @@ def console_scope(code: CodeType) -> dict[str, Any]:
 
 
 def own_definitions(module: ModuleType) -> dict[str, Any]:
-    """The functions and classes that the module itself defines."""
-    return {
+    """The functions and classes that the module itself defines, less those that have two names."""
+    found = {
         name: value
         for name, value in vars(module).items()
         if type(value) in (FunctionType, type) and value.__module__ == module.__name__
     }
+    names = Counter(found.values())
+    return {name: value for name, value in found.items() if names[value] == 1}
 
 
 def outline_of(module: ModuleType) -> Outline:

@@ -27,7 +27,7 @@ from grader.judge.wire.codec import NUMBERS, BadMessage, Reader, Unsendable, Wri
 from grader.judge.wire.data_types import SCALARS
 from grader.judge.wire.endpoint import SubmissionEndpoint, notes_of, room_for_callback
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, with_error_info
-from grader.judge.wire.messages import MODULE, Notes, Op, Request
+from grader.judge.wire.messages import MODULE, Notes, Op, Request, with_repeats
 from grader.judge.wire.output import Capture
 from grader.judge.wire.rng import GlobalRngs
 from grader.judge.wire.snapshots import detached
@@ -129,7 +129,8 @@ class Executor:
                 return
             writer.start_again()
             results.append(writer.pack(result))
-            self._note_shadowing(result)
+            if type(result) in self._objects.methods:
+                self._note_shadowing(result)
 
         try:
             try:
@@ -264,7 +265,7 @@ class Executor:
 
     def _do_play(self, request: Request, emit: Emit) -> None:
         target = self._objects.target(request.target)
-        for step in request.args[0]:
+        for step in with_repeats(*request.args):
             emit(self._call(self._step_method(target, step[0]), step[0], step[1:], _NO_KEYWORDS))
         self._note_shadowing(target)
 

@@ -132,8 +132,8 @@ class Writer:
             return [data_type.tag, *self._pack_parts(data_type.split(value), depth)]
         return self.pack(self._refer(value), depth + 1)
 
-    def pack_all(self, values: Iterable[Any], depth: int = 0) -> list[Any]:
-        return [value if type(value) in NUMBERS else self.pack(value, depth) for value in values]
+    def pack_all(self, values: Iterable[Any]) -> list[Any]:
+        return [value if type(value) in NUMBERS else self.pack(value) for value in values]
 
     def start_again(self) -> None:
         """Containers may have changed since they were packed, so those that come again are packed again."""
@@ -187,7 +187,7 @@ class Writer:
 
     def _pack_parts(self, parts: Any, depth: int) -> list[Any]:
         self._count(items=len(parts) + 1)
-        return self.pack_all(parts, depth + 1)
+        return [part if type(part) in NUMBERS else self.pack(part, depth + 1) for part in parts]
 
     def _add_buffer(self, data: bytes) -> int:
         self._count(size=len(data))
@@ -284,7 +284,8 @@ class Reader:
 
     def __init__(self, message: bytes) -> None:
         self.containers: dict[int, Any] = {}
-        nodes, self._position = split(message)
+        nodes, self.start = split(message)
+        self.message, self._position = message, self.start
         self.notes: Any = nodes[0]
         self.nodes: list[Any] = nodes[1:]
         self.resolve: Callable[[Ref], Any] = _unchanged
@@ -292,7 +293,6 @@ class Reader:
         self.adopt: Callable[[int, Any], Any] | None = None
         self.long_ranges = True
         """Whether a range may stand for more items than a message could hold."""
-        self._message = memoryview(message)
         self._weights: dict[int, int] = {}
         self._weight = 0
         """How much a walk through all the values would meet, in items."""
@@ -376,7 +376,7 @@ class Reader:
     def _array(self, code: Any, shape: list[Any]) -> np.ndarray:
         """NumPy checks the shape against the bytes that are left."""
         dtype = DTYPES[code] if type(code) is str and code in DTYPES else dtype_from(code)
-        view = np.ndarray(shape, dtype, self._message, self._position)
+        view = np.ndarray(shape, dtype, self.message, self._position)
         # An empty array takes no bytes, but a loop over its other axes would still take time.
         if view.ndim > 32 or (not view.nbytes and math.prod(length or 1 for length in shape) > MAX_ITEMS):
             raise BadMessage("impossible shape")
@@ -386,10 +386,10 @@ class Reader:
 
     def _take(self, size: int) -> memoryview:
         start, self._position = self._position, self._position + size
-        if not start <= self._position <= len(self._message):
+        if not start <= self._position <= len(self.message):
             raise BadMessage("the data ends early")
         self._weight += size // 8
-        return self._message[start : self._position]
+        return memoryview(self.message)[start : self._position]
 
     def _add_weight(self, items: int) -> None:
         self._weight += items

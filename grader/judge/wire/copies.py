@@ -149,9 +149,10 @@ class Copies:
 
     def drop_unheld(self, numbers: list[int]) -> None:
         """Forget those of these containers that are not watched, and that nothing else refers to."""
+        objects, known = self.objects, self.numbers
         for number in reversed(numbers):  # Dropping a container lets go of those inside it.
-            if number in self.objects and not is_held(self.objects, number):
-                del self.numbers[id(self.objects.pop(number))]
+            if number in objects and not is_held(objects, number):
+                del known[id(objects.pop(number))]
 
     def release_unheld(self) -> list[int]:
         """Stop watching the containers that nothing else refers to, and give their numbers."""

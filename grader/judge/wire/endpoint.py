@@ -72,6 +72,11 @@ class Endpoint:
             self.objects.define(notes["types"])
         for generator, state in zip(self.objects.rngs, notes.get("rngs", ()), strict=False):
             rng.advance(generator, state)
+        containers: dict[int, Any] = {}
+        values = None if changed else flat.unpack(reader.nodes, reader.message, reader.start, containers)
+        if values is not None and copies.objects.keys().isdisjoint(containers):
+            reader.containers = containers
+            return values
         reader.resolve, reader.known, reader.adopt = self.objects.resolve, copies.objects, copies.reuse
         if not changed:
             return reader.read(reader.nodes)

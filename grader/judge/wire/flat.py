@@ -1,10 +1,11 @@
 """A quick writer and reader for the usual message, which holds a few numbers, small arrays and short lists.
 
-The format is the codec's own, so either side may use either. Each function gives up on anything else. A switch
-between two processes empties the processor's caches, so a call costs about as much as the code that it runs.
+The format is the codec's own, so either side may use either. Each function gives up on anything else.
+Most of a short call's cost is the number of Python steps that it takes, and these take few.
 """
 
 from collections.abc import Iterator, Sequence
+from operator import index
 from sys import intern
 from typing import Any
 
@@ -79,14 +80,19 @@ def _unpack(
         elif type(node) is str:
             value = intern(node)
         elif (tag := node[0]) == "array":
-            value = containers[node[1]] = np.ndarray(node[3], DTYPES[node[2]], message, position).copy()
+            value = containers[index(node[1])] = np.ndarray(
+                node[3], DTYPES[node[2]], message, position
+            ).copy()
             position += value.nbytes
             if not value.size or value.ndim > 32:
                 raise ValueError
         elif tag == "scalar" and type(node[2]) in (int, float, bool):
             value = DTYPES[node[1]].type(node[2])
         elif tag == "list" and NUMBERS.issuperset(map(type, value := node[2:])):
-            containers[node[1]] = value
+            containers[index(node[1])] = value
+        elif tag == "list" and depth < _MAX_DEPTH:
+            value, position = _unpack(node[2:], message, position, containers, depth + 1)
+            containers[index(node[1])] = value
         elif tag == "tuple" and depth < _MAX_DEPTH:
             parts, position = _unpack(node[1:], message, position, containers, depth + 1)
             value = tuple(parts)

@@ -25,7 +25,7 @@ class Op(StrEnum):
     LOAD = "load"
     """Run the source `args[0]` as a new module. The results are it, and its functions and classes."""
     PLAY = "play"
-    """Make the calls `args[0]` on `target`, as far as the first that raises. There is a result for each."""
+    """Make the calls `with_repeats(*args)` on `target`, up to the first that raises. Each has a result."""
     TAKE = "take"
     """The result is a list of the next `args[0]` items of `target`, or of those before an exception."""
     STAGE = "stage"
@@ -76,6 +76,19 @@ class Request(NamedTuple):
 
 def _is_keyword(pair: Any) -> bool:
     return type(pair) is tuple and len(pair) == 2 and type(pair[0]) is str
+
+
+def without_repeats(steps: list[Any]) -> tuple[list[Any], list[int] | None]:
+    """Each step once, as in `[step] * 100`, and the order in which to take them if any is repeated."""
+    distinct = dict(zip(map(id, steps), steps, strict=True))
+    if len(distinct) == len(steps):
+        return steps, None
+    places = {key: place for place, key in enumerate(distinct)}
+    return [*distinct.values()], [*map(places.__getitem__, map(id, steps))]
+
+
+def with_repeats(steps: list[Any], order: list[int] | None) -> list[Any]:
+    return [*map(steps.__getitem__, order)] if order else steps
 
 
 class Notes(TypedDict, total=False):

@@ -8,6 +8,7 @@ A proxy has no attributes of its own to collide with the real object's: use `rem
 import sys
 from collections import deque, namedtuple
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NoReturn, Protocol
@@ -153,7 +154,8 @@ class ProxyClass(type):
     def __dict__(cls) -> Any:  # type: ignore[override]
         """A patch saves the old value from here. Python's own checks of classes need the local one."""
         if str(sys._getframe(1).f_globals.get("__name__")).startswith(_PATCHERS):
-            return ProxyClass.__getattr__(cls, "__dict__")
+            with suppress(AttributeError):
+                return ProxyClass.__getattr__(cls, "__dict__")
         return vars(type)["__dict__"].__get__(cls)
 
     __call__ = _forwarder("__call__", _of_class)

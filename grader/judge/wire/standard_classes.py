@@ -1,4 +1,4 @@
-"""The proxy classes for modules, functions and methods. Both sides know them, so no message describes them."""
+"""The proxy classes for modules, functions and methods. Both sides have them, so none is described."""
 
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NoReturn
