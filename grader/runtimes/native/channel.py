@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 from contextlib import suppress
 
@@ -79,6 +80,10 @@ class ChildChannel:
             is_answer = True
 
     def close(self) -> None:
+        if self._pid and sys.platform == "linux":
+            # A process takes a millisecond to die. As a batch job it does not interrupt the judge to do so.
+            with suppress(OSError):
+                os.sched_setscheduler(self._pid, os.SCHED_BATCH, os.sched_param(0))
         self._socket.close()
         if self._pid:
             self._fork_server.end(self._pid)
