@@ -22,6 +22,20 @@ def shares(amounts):
         pass
     return amounts / amounts.sum()
 """
+PASSES_A_FRAME = "import sys\ndef test_frame(solution):\n    solution.shares(sys._getframe())\n"
+WEAKENED = """
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+class More(unittest.TestCase):
+    def test_threads(self):
+        with ThreadPoolExecutor(2) as threads:
+            expect(list(threads.map(self.solution.shares, np.ones((4, 1)))), np.ones((4, 1)))
+
+    @unittest.skip("an extra")
+    def test_later(self):
+        self.fail()
+"""
 
 FLAWS = {
     "wrong-reference": ({"reference/solution.py": WRONG}, "solution.py: the reference does not pass"),
@@ -46,6 +60,14 @@ FLAWS = {
     "slow": (
         {"reference/solution.py": SLOW, "problems/problem.toml": "[limits]\ncpu_seconds = 1.2"},
         "test_unseen_amounts takes the reference near its time limit",
+    ),
+    "unsupported-test": (
+        {"problems/test_secret.py": PASSES_A_FRAME},
+        "test_secret.py:3: A test cannot pass a submission an object of type frame. Pass plain data",
+    ),
+    "changing-reference": (
+        {"reference/solution.py": "def shares(amounts):\n    amounts /= amounts.sum()\n    return amounts\n"},
+        "set `may_change_arguments = true`",
     ),
     "stray": ({"problems/notes.txt": ""}, "notes.txt: stray file"),
 }
@@ -106,6 +128,14 @@ def test_no_secret_tests_is_a_warning_unless_strict(flawed):
     lenient, strict = (grader("verify", "open", "--course", root, *flag) for flag in ([], ["--strict"]))
     assert (lenient.returncode, strict.returncode) == (0, 1)
     assert "warning problems/open: no secret tests" in lenient.stdout
+
+
+def test_a_skipped_method_and_threads_are_warned_of(tmp_path):
+    root = make_course(tmp_path, "p")
+    append(root / "problems/p/test_hidden.py", WEAKENED)
+    run = grader("verify", "--course", root)
+    assert run.returncode == 0, run.stdout
+    assert "test_later is skipped, and so left out" in run.stdout and "cannot catch a race" in run.stdout
 
 
 def test_an_unknown_problem_is_bad_usage(flawed):

@@ -54,8 +54,8 @@ def test_a_lie_fools_a_comparison_on_the_real_module(oracle, lie):
 
 @pytest.mark.parametrize("lie", LIARS)
 def test_a_lie_fools_no_comparison(grade, lie):
-    # These are true without lying, or are of a class whose truth is forwarded. So is any `return True`.
-    true = lie in ("exception", "named_like_a_plain_class", "named_like_a_class_with_operators")
+    # This one has no operators, and is true without lying. So is any `return True`.
+    true = lie == "named_like_a_plain_class"
     assert_failed(grade(COMPARISONS, LIARS[lie]), COMPARISONS, may_pass=["test_truth"] if true else [])
 
 

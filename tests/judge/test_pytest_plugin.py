@@ -34,3 +34,19 @@ def test_plain_pytest_runs_problems_on_the_reference_or_a_file(tmp_path):
     assert "2 failed" in output
     assert "double(11)" in output
     assert "grader/judge" not in output
+
+
+def test_plain_pytest_runs_a_test_case_and_writes_changes_back(tmp_path):
+    hidden = """
+        import unittest
+
+        class Sorting(unittest.TestCase):
+            def test_in_place(self):
+                items = [1, 2]
+                self.solution.sort(items, lambda item: -item)
+                self.assertEqual(items, [2, 1])
+    """
+    reference = "def sort(items, key):\n    items.sort(key=key)\n"
+    write_problem(tmp_path, hidden, reference, limits="[submission]\nmay_change_arguments = true")
+    command = [sys.executable, "-m", "pytest", "-q", "-pno:schemathesis", "problems"]
+    assert "1 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout

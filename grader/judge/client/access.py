@@ -55,6 +55,13 @@ def may_read(target: Any, name: str) -> bool:
     return not (mock and isinstance(target, mock.NonCallableMock) and name in _mock_members(mock))
 
 
+def may_print(target: Any) -> bool:
+    """False where Python's own text for it would show private members."""
+    if isinstance(target, functools.partial | MethodType):
+        return False
+    return not any(name.startswith("_") for name in getattr(type(target), "__dataclass_fields__", ()))
+
+
 def may_write(target: Any, name: Any) -> bool:
     """Data only: a test may go on to use its own classes and methods to work out what it expects."""
     if type(name) is not str or name.startswith("_") or not may_read(target, name):

@@ -21,7 +21,20 @@ MAX_CALLBACKS = 100_000
 MAX_DEPTH = 100
 MAX_SECONDS = 20
 """Of real time in one test's callbacks."""
+_deadlines: list[float] = []
+"""Of the callbacks that are running, outermost first."""
 _FEWER = "Make the test smaller, or pass the data itself instead of an object that hands it out."
+
+
+def interrupt_if_overdue() -> None:
+    """For a runtime's timer to call, since a submission can give a test's function work that never ends."""
+    if _deadlines and time.monotonic() > _deadlines[0]:
+        raise _runaway(f"for {MAX_SECONDS} s")
+
+
+def _runaway(how: str) -> Unsupported:
+    summary = f"Your code used the test's functions and objects {how}. Is there a loop that never ends?"
+    return Unsupported(summary, _FEWER, Kind.TIMEOUT)
 
 
 def is_failed_check(error: BaseException) -> bool:
@@ -43,6 +56,7 @@ class Callbacks:
         self._check_limits()
         state, start = self._state, time.monotonic()
         self._depth += 1
+        _deadlines.append(start + MAX_SECONDS - state.budget.callback_seconds)
         try:
             with room_for_callback():
                 return self._perform(request), False
@@ -59,6 +73,7 @@ class Callbacks:
                 return AttributeError(*error.args), True
             return self._objects.sendable(error), True
         finally:
+            _deadlines.pop()
             self._depth -= 1
             if not self._depth:
                 state.budget.callback_seconds += time.monotonic() - start
@@ -71,16 +86,10 @@ class Callbacks:
                 f"Your code and the test's functions called each other over {MAX_DEPTH} deep.",
                 "Make the test recurse less deeply.",
             )
-        if budget.callbacks > MAX_CALLBACKS or budget.callback_seconds > MAX_SECONDS:
-            how = (
-                f"over {MAX_CALLBACKS:,} times"
-                if budget.callbacks > MAX_CALLBACKS
-                else f"for {MAX_SECONDS} s"
-            )
-            summary = (
-                f"Your code used the test's functions and objects {how}. Is there a loop that never ends?"
-            )
-            raise Unsupported(summary, _FEWER, Kind.TIMEOUT)
+        if budget.callbacks > MAX_CALLBACKS:
+            raise _runaway(f"over {MAX_CALLBACKS:,} times")
+        if budget.callback_seconds > MAX_SECONDS:
+            raise _runaway(f"for {MAX_SECONDS} s")
 
     def _perform(self, request: Request) -> Any:
         objects, name = self._objects, request.name
@@ -98,6 +107,8 @@ class Callbacks:
             name in ("__setattr__", "__delattr__") and not access.may_write(target, *request.args[:1])
         ):
             raise Private(f"Your code may not change or use this part of the test's {type(target).__name__}")
+        elif name in ("__repr__", "__str__", "__format__") and not access.may_print(target):
+            return f"<{type(target).__name__} object>"
         elif name == "__dir__":
             return [known for known in dir(target) if not known.startswith("_")]
         else:

@@ -4,10 +4,12 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.judge.client.errors import Unsupported
 from grader.judge.client.state import Call, RunState
 
 ONE_BY_ONE = 1000
 """After this many items, an iterator is read up to an eighth ahead, to save round trips."""
+MAX_BYTES = 256 << 20
 LIST = "__list__"
 """The name of a call that stands for a whole iteration."""
 
@@ -18,10 +20,17 @@ class Iteration:
     ahead: deque[Any] = field(default_factory=deque)
     end: BaseException | None = None
     """What was raised after the items that are ahead."""
+    size: int = 0
+    """Of the messages that brought its items, which the test may be keeping."""
 
     @property
     def batch(self) -> int:
         return min(self.taken // 8, 10_000)
+
+    def check_size(self) -> None:
+        if self.size > MAX_BYTES:
+            summary = f"Your iterator has given over {MAX_BYTES >> 20} MiB of data. Does it ever end?"
+            raise Unsupported(summary, "Take fewer items from it.")
 
 
 def fold(iterator: Any, state: RunState) -> None:

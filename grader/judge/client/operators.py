@@ -9,7 +9,7 @@ from grader.judge.client.trust import Habit
 from grader.judge.wire.data_types import DATA_TYPES, SCALARS
 from grader.judge.wire.proxies import Remote, plain_value, remote_of
 from grader.judge.wire.special_methods import AS_DATA
-from grader.judge.wire.type_info import EQUALITY
+from grader.judge.wire.type_info import ARITHMETIC, EQUALITY
 
 __tracebackhide__ = True
 
@@ -53,8 +53,10 @@ def apply(
                 summary = f"Your {remote.type_name} says that it equals a value of type {_name(args[0])}."
                 raise state.hold(CheckFailed(summary, subject=proxy))
         return NotImplemented
-    habit = Habit.ORDERS_DATA if name in _ORDERINGS else Habit.COMPUTES_WITH_DATA
-    if (result := forward(name, args)) is not NotImplemented and not state.trust.allows(habit):
+    habit, operator = (
+        (Habit.ORDERS_DATA, "") if name in _ORDERINGS else (Habit.COMPUTES_WITH_DATA, ARITHMETIC[name])
+    )
+    if (result := forward(name, args)) is not NotImplemented and not state.trust.allows(habit, operator):
         summary = f"Your `{remote.type_name}.{name}` should not accept a value of type {_name(args[0])}."
         raise state.hold(CheckFailed(summary, subject=proxy))
     return result

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from operator import is_
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
+from grader.judge.client.errors import CheckFailed
 from grader.judge.wire.codec import MAX_ITEMS, SCALAR_CODES
 from grader.judge.wire.data_types import DATA_TYPES, SCALARS
 from grader.judge.wire.proxies import plain_value, remote_of
@@ -19,12 +20,17 @@ _SIMPLE = frozenset({*SCALARS, *SCALAR_CODES})
 
 @dataclass(eq=False)
 class Opaque:
-    """In place of a proxy. It equals nothing, and has no operators."""
+    """In place of an object where data was expected. It equals nothing, and has no operators."""
 
     type_name: str
 
     def __repr__(self) -> str:
         return f"<{self.type_name} object>"
+
+    def __bool__(self) -> NoReturn:
+        raise CheckFailed(
+            f"Your code returned an object of type {self.type_name}, not True or False.", subject=self
+        )
 
 
 def as_data(value: Any, depth: int = 0) -> Any:
@@ -40,9 +46,9 @@ def as_data(value: Any, depth: int = 0) -> Any:
     if issubclass(kind, np.ndarray | np.generic):
         if value.dtype.kind not in "biufc":
             return as_data(value.tolist(), depth + 1)
-        return (
-            np.ma.filled(value.astype(float), np.nan) if hasattr(kind, "mask") and value.mask.any() else value
-        )
+        if hasattr(kind, "mask") and value.mask.any():
+            value = np.ma.filled(value.astype(float), np.nan)
+        return np.asarray(value) if issubclass(kind, np.ndarray) else value
     if kind in (Fraction, Decimal):
         try:
             return float(value)

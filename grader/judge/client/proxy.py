@@ -86,12 +86,12 @@ class Forwarder:
             found = remote_of(value := reply.results[0])
             if found and found.number is not None and (remote.is_class or remote.number == MODULE):
                 self._kept.add(found.number)
-            if found and callable(value):
+            if found and callable(value) and not _leads_to(remote, found):
                 if found.origin:  # It has a second name, so the first must be asked for too.
                     self._remote(found.origin[0]).members.pop(found.origin[1], None)
                 found.origin = proxy, name
             if not self.module.depth:
-                self.state.log.drop_last() if found and callable(value) else self.state.log.add_read(value)
+                self.state.log.drop_last() if found and found.origin else self.state.log.add_read(value)
             return value
 
     def call_special(
@@ -209,6 +209,8 @@ class Forwarder:
         progress = remote.iteration = remote.iteration or iteration.Iteration()
         progress.taken += 1
         with self._lock:
+            progress.check_size()
+            before = self.module.bytes_received
             try:
                 if progress.taken <= iteration.ONE_BY_ONE:
                     return self._call(proxy, "__next__", (), _NO_KEYWORDS)
@@ -222,6 +224,8 @@ class Forwarder:
                 if not self.module.depth:
                     iteration.fold(proxy, self.state)
                 raise
+            finally:
+                progress.size += self.module.bytes_received - before
 
     def _read_ahead(self, proxy: Any, remote: Remote, progress: iteration.Iteration) -> None:
         request = Request(Op.TAKE, remote.address(proxy), args=(progress.batch,))
@@ -273,6 +277,13 @@ class Forwarder:
         return remote
 
 
+def _leads_to(remote: Remote | None, other: Remote) -> bool:
+    """Whether it is the other, or was found on it, directly or not."""
+    while remote and remote is not other:
+        remote = remote_of(remote.origin[0]) if remote.origin else None
+    return remote is other
+
+
 def _array_attribute(proxy: Any, remote: Remote, name: str) -> Callable[..., NoReturn]:
     """NumPy's other `__array` names would let a submission give it a pointer, or take over its functions."""
     if name != "__array__" or remote.value_base:
@@ -293,7 +304,7 @@ def _dataclass_fields(described: dict[str, bool]) -> Any:
 
 
 def _caller() -> str:
-    """The package of the code that used a proxy."""
+    """The package of the code that used a proxy. Between lie `call_special` and the proxy's own method."""
     return str(sys._getframe(3).f_globals.get("__name__")).partition(".")[0]
 
 

@@ -9,6 +9,7 @@ from grader.judge.client import context
 from grader.judge.client.callbacks import Callbacks, is_failed_check
 from grader.judge.client.channel import Channel, Stopped
 from grader.judge.client.errors import Ended, Unsupported
+from grader.judge.client.plain import Opaque
 from grader.judge.client.references import JudgeObjects
 from grader.judge.client.state import RunState
 from grader.judge.wire.codec import BadMessage, Reader, TooLarge, Unsendable
@@ -25,6 +26,7 @@ _TEMPORARY_FOLDER = TEMPORARY_FOLDER.encode()
 UNREADABLE = "Your code sent the tests something that they cannot read."
 _LOGGED = frozenset({Op.GET, Op.CALL, Op.PLAY})
 _CALLBACK = ("<callback>",)
+_PASS_DATA = "Pass plain data, a function, or an object of a class that the test file defines."
 _MAX_CREDIT = 0.002
 _STOPPED = {"timeout": Kind.TIMEOUT, "memory": Kind.MEMORY, "crashed": Kind.CRASHED}
 
@@ -44,6 +46,7 @@ class RemoteModule:
         self.depth = 0
         """How many requests are open."""
         self.rebound = False
+        self.bytes_received = 0
         self.endpoint = JudgeEndpoint(objects, keep_expired=state.trust.learning)
         self._objects = objects
         self._state = state
@@ -88,6 +91,7 @@ class RemoteModule:
             if seconds > budget.left():
                 raise Stopped("timeout", used=seconds, reply=answer)
             budget.charge(seconds)
+            self.bytes_received += len(answer)
             results, error = self._read_reply(answer, names, count, sealed)
         except Stopped as stopped:
             budget.charge(min(stopped.used, budget.left() + 1e-9))
@@ -153,8 +157,14 @@ class RemoteModule:
         finally:
             objects.sealing = outer
         self.rebound = self.rebound or "rebound" in notes
-        if trust.learning and ("error" not in notes or objects.objects_read > before):
-            trust.learn_results(names, had_objects=objects.objects_read > before)
+        # An exception that is returned, and not raised, is no more plain data than any other object.
+        returned = [at for at in range(len(values) - ("raised" in notes)) if _is_exception(values[at])]
+        had_objects = objects.objects_read > before or bool(returned)
+        if trust.learning and (had_objects or "error" not in notes):
+            trust.learn_results(names, had_objects=had_objects)
+        elif names is not _CALLBACK and trust.expects_data(names):
+            for at in returned:
+                values[at] = Opaque(type(values[at]).__name__)
         return values, notes, warnings
 
     def _take_output(self, reader: Reader) -> Notes:
@@ -251,4 +261,5 @@ class RemoteModule:
         return answer, state.budget.left()
 
 
-_PASS_DATA = "Pass plain data, a function, or an object of a class that the test file defines."
+def _is_exception(value: Any) -> bool:
+    return issubclass(value if issubclass(type(value), type) else type(value), BaseException)

@@ -73,7 +73,7 @@ class RunState:
 
 
 def _was_caught(error: BaseException) -> bool:
-    """Whether the last frame that it reached is the test's, and went on running."""
+    """Whether the last frame that it reached is the test's, and ran on past the place where it arrived."""
     last = error.__traceback__
     if last is None or str(last.tb_frame.f_globals.get("__name__")).startswith("grader."):
         return False

@@ -43,10 +43,11 @@ class Trust:
             self.classes.add(name)
         return name in self.classes
 
-    def allows(self, habit: Habit) -> bool:
+    def allows(self, habit: Habit, operator: str = "") -> bool:
+        key = f"{habit}: {operator}" if operator else habit
         if self.learning:
-            self.habits.add(habit)
-        return habit in self.habits
+            self.habits.add(key)
+        return key in self.habits
 
     def expects_data(self, names: Iterable[str]) -> bool:
         return not self.learning and self._data_only.issuperset(names)

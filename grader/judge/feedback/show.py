@@ -36,7 +36,7 @@ def source(value: Any, names: dict[int, str], room: int = _PASTEABLE) -> str:
         return f"np.random.default_rng({getattr(seeds, 'entropy', '')})"
     if isinstance(value, np.ndarray):
         inferred = value.size and value.dtype in (np.float64, np.int64, np.intp, np.bool_)
-        items = source(value.tolist() if value.size <= room else _corner(value), names, room)
+        items = source(value.tolist() if value.size <= room else _corner(np.asarray(value)), names, room)
         return f"np.array({items}{'' if inferred else f', dtype=np.{value.dtype.type.__name__}'})"
     if isinstance(value, np.generic):
         return source(value.item(), names)

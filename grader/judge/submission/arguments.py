@@ -22,9 +22,10 @@ def take_snapshots(args: Sequence[Any], kwargs: dict[str, Any]) -> Snapshots:
     return snapshots
 
 
-def changed_argument(snapshots: Snapshots, changed_by_test: Container[int]) -> int | str | None:
+def changed_argument(snapshots: Snapshots, shared: Container[int]) -> int | str | None:
+    """`shared` has the ids of containers that the submission held already, or that the test has changed."""
     for where, container, before in snapshots:
-        if matches(container, before, same_data) or id(container) in changed_by_test:
+        if matches(container, before, same_data) or id(container) in shared:
             continue
         if not (type(container) is defaultdict and _was_only_read(container, before)):
             return where

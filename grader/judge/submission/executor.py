@@ -104,7 +104,7 @@ class Executor:
     def _answer(self, message: bytes) -> bytes:
         if self._depth == 1:
             self._results, self._objects.rngs = [], []
-            self._endpoint.overwritten.clear()
+            self._endpoint.copies.adopted.clear()
         if self._two_way or (call := self._endpoint.read_flat(message)) is None:
             reader = Reader(message)
             if reader.nodes[0] == Op.LOAD:
@@ -330,7 +330,7 @@ class Executor:
             raise
         if (
             snapshots
-            and (where := arguments.changed_argument(snapshots, self._endpoint.overwritten)) is not None
+            and (where := arguments.changed_argument(snapshots, self._endpoint.copies.adopted)) is not None
         ):
             raise explain.changed_argument(function, where)
         return result

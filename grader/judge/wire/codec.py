@@ -3,8 +3,8 @@
 A message is a four-byte length, that many bytes of JSON, and then the bytes of its arrays and long texts, in
 order. The JSON is a list: the notes, and then values. None, booleans, numbers and short strings stand for
 themselves. Anything else is a list that opens with a tag. A mutable container has a number after its tag, so
-that it is one object wherever it occurs. Reading a message runs no code of its author's, and allocates in
-proportion to its length.
+that it is one object wherever it occurs. Reading a message runs none of its author's code in this process,
+and allocates in proportion to its length.
 """
 
 import array
@@ -13,7 +13,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from sys import intern
+from sys import get_int_max_str_digits, int_info, intern
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -251,6 +251,8 @@ def _has_too_many_items(header: bytes) -> bool:
 
 
 def join(notes: Any, nodes: list[Any], buffers: list[bytes]) -> bytes:
+    if get_int_max_str_digits() != int_info.default_max_str_digits:  # The other side could not read more.
+        nodes = [*map(_with_long_integers, nodes)]
     try:
         header = "".join(_dump_json([notes, *nodes], 0)).encode()
     except ValueError:

@@ -1,8 +1,8 @@
 """Keeps a container and its copy on the other side in step, for as long as both sides hold them.
 
 A test's changes always go to the submission. The submission's go to the test only for `two_way` containers:
-the data of callbacks, and with `may_change_arguments` all data. The submission's side reports which
-containers it still holds, so the usual call, which keeps nothing, leaves nothing to watch.
+the data of callbacks, data that the test has changed, and with `may_change_arguments` all data. The
+submission's side reports which containers it still holds, so the usual call leaves nothing to watch.
 """
 
 import itertools
@@ -61,7 +61,9 @@ class Copies:
         self._group_of: dict[int, Group] = {}
         """By id."""
         self.conflict = False
-        """Whether a change from the other side has overwritten one of this side's, or could not be made."""
+        """Whether a change has been dropped, since the other side had changed the same container."""
+        self.adopted: set[int] = set()
+        """The ids of the containers that messages have named or changed, and that this side had already."""
 
     def add(self, containers: dict[int, Any]) -> None:
         if self.objects.keys().isdisjoint(containers):
@@ -94,32 +96,38 @@ class Copies:
                 continue
             group.looks += 1
             for number, (container, seen) in group.watched.items():
-                if not matches(container, seen):
-                    changed[number] = container
-                    group.watched[number], group.looks = (container, snapshot(container)), 0
-                    self.conflict |= self.objects.get(number) is not container
+                if matches(container, seen):
+                    continue
+                group.watched[number], group.looks = (container, snapshot(container)), 0
+                if self.objects.get(number) is container:
+                    changed[number], group.two_way = container, True
+                else:  # The other side has changed it since, and has sent a newer copy under this number.
+                    self.conflict = True
         if changed:
             self.groups.sort(key=lambda group: group.looks == 0)
-            self.add(changed)
         return changed
 
     def reuse(self, number: int, copy: Any) -> Any:
         """The container that this side knows by this number, if the copy is just like it. Else the copy."""
         old = self.objects[number]
-        return old if type(old) is type(copy) and matches(old, snapshot(copy)) else copy
+        if type(old) is not type(copy) or not matches(old, snapshot(copy)):
+            return copy
+        self.adopted.add(id(old))
+        return old
 
     def overwrite(self, number: int, copy: Any, *, two_way_only: bool) -> Any:
-        """Give a watched container the content of its copy."""
+        """Give a watched container the content of its copy, unless this side has changed it too."""
         old = self.objects[number]
         group = self._group_of.get(id(old))
-        if group and number in group.watched and type(old) is type(copy) and group.two_way >= two_way_only:
-            self.conflict |= not matches(*group.watched[number])
+        may_change = group and (group.two_way or not two_way_only) and number in group.watched
+        if group and may_change and type(old) is type(copy) and matches(*group.watched[number]):
             with suppress(ValueError):
                 DATA_TYPES[type(old)].refill(old, copy)  # type: ignore[misc]
-                group.watched[number], group.looks = (old, snapshot(old)), 0
+                group.watched[number], group.looks, group.two_way = (old, snapshot(old)), 0, True
+                self.adopted.add(id(old))
                 return old
         self.conflict = True
-        return copy
+        return old
 
     def drop(self, numbers: Iterable[int]) -> None:
         """Forget containers that are not watched."""
@@ -172,4 +180,5 @@ class Copies:
         self.objects.clear()
         self.numbers.clear()
         self._group_of.clear()
+        self.adopted.clear()
         self.groups = []

@@ -1,12 +1,13 @@
 """Writes and reads one side's messages, with the notes that keep the two sides' tables in step."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from grader.judge.wire import codec, flat, rng
-from grader.judge.wire.codec import BadMessage, Reader, Writer
+from grader.judge.wire.codec import BadMessage, Reader, Unsendable, Writer
 from grader.judge.wire.copies import Copies, Group, is_held
 from grader.judge.wire.messages import Notes, Op, Request
 from grader.judge.wire.objects import ObjectTable
@@ -40,12 +41,17 @@ def notes_of(reader: Reader) -> Notes:
     return notes
 
 
+def _joined(nodes: list[Any], buffers: list[bytes]) -> bytes | None:
+    try:
+        return codec.join({}, nodes, buffers)
+    except Unsendable:
+        return None
+
+
 class Endpoint:
     def __init__(self, objects: ObjectTable, sign: int) -> None:
         self.objects = objects
         self.copies = Copies(sign)
-        self.overwritten: set[int] = set()
-        """The ids of the containers into which the other side's changes were written."""
 
     def writer(self) -> Writer:
         return Writer(self.objects.refer, self.copies.numbers, self.copies.new_numbers)
@@ -81,16 +87,15 @@ class Endpoint:
         if not changed:
             return reader.read(reader.nodes)
 
-        def adopt(number: int, copy: Any) -> Any:
+        def adopt(unchanged: Callable[[int, Any], Any], number: int, copy: Any) -> Any:
             if number in changed:
-                self.overwritten.add(id(copies.objects[number]))
                 return copies.overwrite(number, copy, two_way_only=two_way_only)
-            # What a changed container holds may have changed on this side, and must not be put back.
-            return copies.objects[number] if in_changes else copies.reuse(number, copy)
+            return unchanged(number, copy)
 
-        reader.adopt, in_changes = adopt, False
+        reader.adopt = partial(adopt, copies.reuse)
         values = reader.read(reader.nodes[: -len(changed)])
-        in_changes = True
+        # What a changed container holds may have changed on this side, and must not be put back.
+        reader.adopt = partial(adopt, lambda number, _: copies.objects[number])
         reader.read(reader.nodes[-len(changed) :])
         return values
 
@@ -137,7 +142,7 @@ class JudgeEndpoint(Endpoint):
         values = (tuple(kwargs.items()) if kwargs else None, *args)
         if (nodes := flat.pack(values, self.copies.new_numbers, self._offered, buffers)) is None:
             return None
-        return codec.join({}, ["call", target, name, function, None, *nodes], buffers)
+        return _joined(["call", target, name, function, None, *nodes], buffers)
 
     def read_flat(self, message: bytes) -> list[Any] | None:
         """None unless the reply has no notes, and values that `flat` takes."""
@@ -152,7 +157,7 @@ class JudgeEndpoint(Endpoint):
         return values if containers.keys().isdisjoint(self._offered) else None
 
     def read(self, reader: Reader, *, two_way: bool) -> list[Any]:
-        """Raises BadMessage, whatever is wrong with it."""
+        """Raises BadMessage, whatever is wrong with it. Hashing a proxy makes another request meanwhile."""
         copies, notes, offered, self._offered = self.copies, notes_of(reader), self._offered, {}
         copies.add(offered)
         reader.long_ranges = False
@@ -160,7 +165,7 @@ class JudgeEndpoint(Endpoint):
             if held := set(notes.get("held", ())):
                 copies.watch([number for number in offered if number in held], two_way=False)
             values = self._read(reader, notes, two_way_only=True)
-            if held or copies.groups or self._offered:
+            if held or copies.groups or len(copies.objects) > len(offered):
                 copies.drop([number for number in offered if number not in held])
             else:
                 copies.clear()
@@ -209,7 +214,7 @@ class SubmissionEndpoint(Endpoint):
 
     def write_flat(self, results: list[Any]) -> bytes | None:
         """None unless there is nothing to note. The list must hold the only reference to its one result."""
-        if self.copies.objects or self.objects.new_types:
+        if self.copies.objects or self.objects.new_types or self.objects.rngs:
             return None
         for number in self._received_flat:
             if is_held(self._received_flat, number):
@@ -223,8 +228,9 @@ class SubmissionEndpoint(Endpoint):
                 return None
         if containers and type(results[0]) is tuple and is_held(results, 0):
             return None
-        self._received_flat = {}
-        return codec.join({}, nodes, buffers)
+        if message := _joined(nodes, buffers):
+            self._received_flat = {}
+        return message
 
     def writer(self) -> Writer:
         if self._received_flat:

@@ -117,7 +117,7 @@ class Notes(TypedDict, total=False):
     held: list[int]
     """The containers of this message, and of the one before, that it still holds."""
     conflict: bool
-    """A change of the test's has overwritten one of the submission's."""
+    """A change of the test's was dropped, since the submission had changed the same container."""
     error: Any
     """An `ErrorInfo`."""
     output: Any

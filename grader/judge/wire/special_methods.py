@@ -21,7 +21,6 @@ def _as_data(target: Any) -> Any:
 _BUILT_IN: dict[str, Callable[..., Any]] = {
     AS_DATA: _as_data,
     "__bool__": bool,
-    "__contains__": operator.contains,
     "__copy__": copy.copy,
     "__deepcopy__": copy.deepcopy,
     "__delattr__": delattr,

@@ -17,10 +17,11 @@ def _dunders(names: str) -> frozenset[str]:
     return frozenset(f"__{name}__" for name in names.split())
 
 
+ARITHMETIC = {f"__{form}{name}__": name for name in _ARITHMETIC.split() for form in ("", "r", "i")}
+"""The operator of each special method."""
 EQUALITY = _dunders("eq ne")
-OPERATORS = EQUALITY | _dunders(
-    "lt le gt ge hash bool contains neg pos abs invert int float complex index round trunc floor ceil bytes "
-    + " ".join(form + name for name in _ARITHMETIC.split() for form in ("", "r", "i"))
+OPERATORS = (EQUALITY | frozenset(ARITHMETIC)) | _dunders(
+    "lt le gt ge hash bool contains neg pos abs invert int float complex index round trunc floor ceil bytes"
 )
 """With these an object could answer a test's question, so they need a class that the reference defines."""
 SPECIAL_METHODS = OPERATORS | _dunders(

@@ -17,6 +17,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, NoReturn
 
 from grader.judge import warmup
+from grader.judge.client.callbacks import interrupt_if_overdue
 from grader.judge.client.channel import Channel
 from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.grading import Grading, Options
@@ -149,6 +150,8 @@ class Host:
 
 
 def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
+    signal.signal(signal.SIGALRM, lambda *_: interrupt_if_overdue())
+    signal.setitimer(signal.ITIMER_REAL, 1, 1)
     if "code" not in job:
         profile, is_stable = profile_reference(problem.suite, open_channel)
         return {"profile": profile, "is_stable": is_stable}

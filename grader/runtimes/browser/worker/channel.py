@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import NotRequired, TypedDict
 
+from grader.judge.client.callbacks import interrupt_if_overdue
 from grader.judge.client.channel import InProcessCallbacks, Serve, Stopped
 from grader.judge.submission.executor import Executor
 from grader.judge.wire.output import Capture
@@ -208,6 +209,7 @@ class Supervisor:
                 self._look_at(self._running, frame)
             else:
                 self._announcer.judge_is_working()
+                interrupt_if_overdue()
         finally:
             self._busy = False
 
