@@ -1,4 +1,4 @@
-"""Runs a problem's tests on its reference, once, to learn how far to trust a submission.
+"""Runs a problem's tests on its reference, to learn how far to trust a submission.
 
 A test that the reference fails through `solution`, but passes as an ordinary module, asks for something that
 the boundary does not carry. That is the author's fault, and no submission is marked on it.
@@ -8,6 +8,7 @@ import itertools
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass, field
 from functools import cache
 from types import ModuleType
 
@@ -16,16 +17,24 @@ from grader.judge.client.connection import Connection
 from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Habit, Trust
-from grader.judge.feedback.failure import Failure
-from grader.judge.spec import REFERENCE, Profile
+from grader.judge.spec import REFERENCE, Fault, Profile
 from grader.judge.submission.environment import MODULE_NAME
 from grader.judge.suite.faults import fault_at, fault_of, unsupported
 from grader.judge.suite.pytest_adapter import Suite, Test
 from grader.judge.suite.run_test import run_test
 from grader.judge.wire.error_info import Kind
 
-_LIMITS = (Kind.TIMEOUT, Kind.MEMORY, Kind.CRASHED, Kind.NOT_RUN, Kind.SLOW)
-_RULES = (*_LIMITS, Kind.CHANGED_ARGUMENT, Kind.REFUSED)
+_ROUNDS = 8
+"""A test that fails by chance could look like a difference, so one must show this many times running."""
+_RULES = {
+    Kind.TIMEOUT,
+    Kind.MEMORY,
+    Kind.CRASHED,
+    Kind.NOT_RUN,
+    Kind.SLOW,
+    Kind.CHANGED_ARGUMENT,
+    Kind.REFUSED,
+}
 """A reference that breaks one of these is simply wrong, as a submission would be."""
 _DIFFERS = "The reference passes this test as an ordinary module, but not through `solution`."
 _LOST_WRITE = (
@@ -42,11 +51,37 @@ _USUAL_REMEDY = (
 )
 
 
+@dataclass
+class _Round:
+    failed: list[str] = field(default_factory=list)
+    faults: dict[str, Fault] = field(default_factory=dict)
+    differences: dict[str, Fault] = field(default_factory=dict)
+    """The tests that failed only through the boundary."""
+    warnings: list[Fault] = field(default_factory=list)
+
+
 def profile_reference(suite: Suite, open_channel: Callable[[], Channel]) -> tuple[Profile, bool]:
     """The profile, and whether it is sure to be the same another time."""
-    trust, faults = Trust(None), {}
-    warnings = [fault_of(item, f"{item.name} is skipped, and so left out") for item in suite.left_out]
-    failures: dict[str, Failure] = {}
+    trust = Trust(None)
+    first = _run(suite, open_channel, trust)
+    differences = first.differences
+    for _ in range(_ROUNDS - 1):
+        again = _run(suite, open_channel, trust).differences if differences else {}
+        differences = {test: fault for test, fault in differences.items() if test in again}
+    skipped = [fault_of(item, f"{item.name} is skipped, and so left out") for item in suite.left_out]
+    profile = Profile(
+        classes=sorted(trust.classes),
+        data_only=sorted(trust.data_only),
+        habits=sorted(trust.habits),
+        failed=first.failed,
+        faults=first.faults | differences,
+        warnings=skipped + first.warnings,
+    )
+    return profile, profile["faults"].keys() >= set(first.failed)
+
+
+def _run(suite: Suite, open_channel: Callable[[], Channel], trust: Trust) -> _Round:
+    found = _Round()
     state = RunState.for_spec(suite.spec, TimeBudget(suite.spec["cpu_seconds"]), trust)
     # As for a submission, the secret tests get a module of their own.
     for _, group in itertools.groupby(suite.tests, key=lambda test: test.info.secret):
@@ -54,32 +89,23 @@ def profile_reference(suite: Suite, open_channel: Callable[[], Channel]) -> tupl
         with closing(Connection(suite.spec["files"][REFERENCE], open_channel, state)) as connection:
             for test in group:
                 failure = run_test(suite, test, connection.start_case, state, shrink=False).first
-                lost_write = connection.take_lost_write()
+                lost_write = fault_at(test, failure, _LOST_WRITE) if connection.take_lost_write() else None
                 if Habit.THREADS in trust.habits:
                     trust.habits.remove(Habit.THREADS)
-                    warnings.append(fault_at(test, None, _THREADS))
+                    found.warnings.append(fault_at(test, None, _THREADS))
                 if failure:
-                    failures[test.info.id] = failure
-                if fault := unsupported(test, failure) or (
-                    lost_write and fault_at(test, failure, _LOST_WRITE)
-                ):
-                    faults[test.info.id] = fault
+                    found.failed.append(test.info.id)
+                if fault := unsupported(test, failure) or lost_write:
+                    found.faults[test.info.id] = fault
                 elif failure is None or failure.kind not in _RULES:
                     runnable.append(test)
                     if failure:
-                        text = f"{_DIFFERS} {state.remedy or _REMEDIES.get(failure.key, _USUAL_REMEDY)}"
-                        suspects[test.info.id] = fault_at(test, failure, text)
+                        remedy = state.remedy or _REMEDIES.get(failure.key, _USUAL_REMEDY)
+                        suspects[test.info.id] = fault_at(test, failure, f"{_DIFFERS} {remedy}")
         if suspects:
-            faults |= {test: suspects[test] for test in _passed_directly(suite, runnable) if test in suspects}
-    profile = Profile(
-        classes=sorted(trust.classes),
-        data_only=sorted(trust.data_only),
-        habits=sorted(trust.habits),
-        failed=[*failures],
-        faults=faults,
-        warnings=warnings,
-    )
-    return profile, not any(failure.kind in _LIMITS for failure in failures.values())
+            passed = _passed_directly(suite, runnable)
+            found.differences |= {test: fault for test, fault in suspects.items() if test in passed}
+    return found
 
 
 def _passed_directly(suite: Suite, tests: list[Test]) -> list[str]:

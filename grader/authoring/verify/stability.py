@@ -19,6 +19,8 @@ NEVER_REPEAT = {"urandom", "uuid1", "uuid4", "SystemRandom", "getpid", "time", "
 
 
 def varying_results(pool: JudgePool, problem: Problem) -> Iterator[Finding]:
+    if pool.faults(problem):  # The reference's check reports them, and nothing can be graded.
+        return
     statuses = defaultdict(list)
     start = time.monotonic()
     for run in range(1, MOST_RUNS + 1):

@@ -80,7 +80,7 @@ def wrong_signature(
     """Says so if the function cannot take these arguments."""
     try:
         signature = inspect.signature(function)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, AttributeError):  # A function of the test's keeps its code private.
         return None
     try:
         signature.bind(*args, **kwargs)
@@ -99,7 +99,7 @@ def changed_argument(function: Any, where: int | str) -> JudgeError:
         try:
             parameter = list(inspect.signature(function).parameters.values())[where]
             label = f"`{parameter.name}`"
-        except (TypeError, ValueError, IndexError):
+        except (TypeError, ValueError, AttributeError, IndexError):
             label = f"number {where + 1}"
     summary = f"Your code changed its argument {label} in place. The caller still needs it: work on a copy."
     return JudgeError(ErrorInfo(Kind.CHANGED_ARGUMENT, summary, str(where)))

@@ -22,9 +22,17 @@ class _NoOwner:
         raise TypeError(f"cannot {what} across the boundary")
 
 
+def _bind(function: Any, instance: Any, _kind: type | None = None) -> Any:
+    """A function that is put in a class becomes a method."""
+    return function if instance is None else MethodType(function, instance)
+
+
 def _proxy_class(kind: type, number: int) -> type:
     info = describe(kind, number, id, private=False)._replace(methods=[])
-    return make_class(Remote(_NoOwner(), number, info, is_class=True), [])
+    made = make_class(Remote(_NoOwner(), number, info, is_class=True), [])
+    if kind is FunctionType:
+        type.__setattr__(made, "__get__", _bind)
+    return made
 
 
 CLASSES = {number: _proxy_class(kind, number) for kind, number in NUMBERS.items()}
