@@ -10,7 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judge.wire.codec import BadMessage, Unsendable, decode, encode
+from grader.judge.wire.codec import BadMessage, Unsendable
+from grader.judge.wire.reader import decode
+from grader.judge.wire.writer import encode
 from tests.judge.messages import message, seeded, values
 
 

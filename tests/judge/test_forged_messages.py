@@ -19,11 +19,11 @@ from grader.judge.feedback.fingerprint import fingerprint
 from grader.judge.feedback.render import detail_of, message_of
 from grader.judge.repro.search import find_scripts
 from grader.judge.submission.executor import Executor
-from grader.judge.wire.codec import Reader
 from grader.judge.wire.data_types import BY_TAG
 from grader.judge.wire.error_info import ErrorInfo, Kind
 from grader.judge.wire.messages import Notes, Op
 from grader.judge.wire.output import Capture
+from grader.judge.wire.reader import Reader
 from grader.testing import expect
 from tests.judge.messages import message, scalars, seeded
 

@@ -90,8 +90,12 @@ class Forwarder:
                 if found.origin:  # It has a second name, so the first must be asked for too.
                     self._remote(found.origin[0]).members.pop(found.origin[1], None)
                 found.origin = proxy, name
-            if not self.module.depth:
-                self.state.log.drop_last() if found and found.origin else self.state.log.add_read(value)
+            if self.module.depth:
+                return value
+            if found and found.origin:
+                self.state.log.drop_last()  # A script names it where it is called.
+            else:
+                self.state.log.add_read(value)
             return value
 
     def call_special(
@@ -99,8 +103,7 @@ class Forwarder:
     ) -> Any:
         if name == "__call__":
             owner, name = remote.origin or (proxy, name)
-            if remote.released:
-                remote.address(proxy)
+            remote.check_held()
             return self._call(owner, name, args, kwargs, function=remote.number, sealed=remote.sealed)
         if name in OPERATORS:
             forward = partial(self._call, proxy, kwargs=_NO_KEYWORDS)

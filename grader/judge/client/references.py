@@ -22,6 +22,7 @@ from grader.judge.wire.type_info import (
 
 __tracebackhide__ = True
 
+_STOP_THE_JUDGE = (KeyboardInterrupt, GeneratorExit)
 _WORTH_SEALING = (OPERATORS - {"__hash__"}) | {"__call__", "__len__", "__iter__", "__next__", "__getitem__"}
 
 
@@ -48,11 +49,7 @@ class JudgeObjects(ObjectTable):
         found = loaded_global(module, name)
         if not is_data_class(found):
             return _stand_in(name[:80], built_in)
-        return (
-            _stand_in(name, "BaseException")
-            if issubclass(found, KeyboardInterrupt | GeneratorExit)
-            else found
-        )
+        return _stand_in(name, "BaseException") if issubclass(found, _STOP_THE_JUDGE) else found
 
     def member(self, target: Any, name: str) -> Any:
         if not (self.may_use(target) and access.may_read(target, name)):
@@ -124,4 +121,4 @@ def _stand_in(name: str, built_in: str) -> type:
     base = vars(builtins)[built_in]
     if not issubclass(base, BaseException):
         raise TypeError
-    return type(name, (BaseException if issubclass(base, KeyboardInterrupt | GeneratorExit) else base,), {})
+    return type(name, (BaseException if issubclass(base, _STOP_THE_JUDGE) else base,), {})

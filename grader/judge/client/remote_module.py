@@ -12,10 +12,11 @@ from grader.judge.client.errors import Ended, Unsupported
 from grader.judge.client.plain import Opaque
 from grader.judge.client.references import JudgeObjects
 from grader.judge.client.state import RunState
-from grader.judge.wire.codec import BadMessage, Reader, TooLarge, Unsendable
+from grader.judge.wire.codec import BadMessage, TooLarge, Unsendable
 from grader.judge.wire.endpoint import MALFORMED, JudgeEndpoint, notes_of
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, checked_error, with_error_info
 from grader.judge.wire.messages import Notes, Op, Request
+from grader.judge.wire.reader import Reader
 
 __tracebackhide__ = True
 

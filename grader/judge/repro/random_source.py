@@ -9,8 +9,8 @@ import numpy as np
 from grader.judge.repro.literals import COMMA, Literals
 from grader.judge.repro.names import Names
 from grader.judge.repro.steps import GeneratorRef, Step
-from grader.judge.wire import codec
 from grader.judge.wire import rng as generators
+from grader.judge.wire.writer import encode
 
 
 class GeneratorSource:
@@ -34,10 +34,10 @@ class GeneratorSource:
                     continue
                 if ref not in self._first:
                     unused = self._is_unused(ref)
-                    self._first[ref] = ref if unused else stopped.pop(codec.encode(ref.before), ref)
+                    self._first[ref] = ref if unused else stopped.pop(encode(ref.before), ref)
                     # An object that was made with a generator may keep it, and draw from it later.
                     if not step.makes:
-                        stopped[codec.encode(ref.after)] = self._first[ref]
+                        stopped[encode(ref.after)] = self._first[ref]
                 self._uses[self._first[ref]] += 1
 
     def refer(self, ref: GeneratorRef) -> str:
@@ -65,7 +65,7 @@ class GeneratorSource:
     def _is_unused(self, ref: GeneratorRef) -> bool:
         """Whether its seed alone gives its state."""
         entropy, spawn_key, state = ref.before
-        key = codec.encode(entropy, spawn_key)
+        key = encode(entropy, spawn_key)
         if key not in self._seeded:
             rng = np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=spawn_key))
             self._seeded[key] = generators.state_of(rng)[:-1]

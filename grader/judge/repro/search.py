@@ -16,11 +16,12 @@ from grader.judge.repro.selection import selections
 from grader.judge.repro.steps import ObjectRef, Step, StepReader
 from grader.judge.repro.writer import Statement, write_script
 from grader.judge.submission.console import Outline
-from grader.judge.wire.codec import BadMessage, Ref, Unsendable, Writer
+from grader.judge.wire.codec import BadMessage, Ref, Unsendable
 from grader.judge.wire.error_info import error_info_of
 from grader.judge.wire.messages import Op
 from grader.judge.wire.output import Transcript, storable
 from grader.judge.wire.proxies import plain_value, remote_of
+from grader.judge.wire.writer import Writer
 
 MAX_SCRIPT = 32_000
 """Characters in one script."""

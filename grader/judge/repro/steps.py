@@ -5,11 +5,11 @@ from typing import Any
 
 from grader.judge.client.call_log import Entry, History
 from grader.judge.client.iteration import LIST
-from grader.judge.wire.codec import Reader
 from grader.judge.wire.codec import Ref as WireRef
 from grader.judge.wire.endpoint import notes_of
 from grader.judge.wire.error_info import ErrorInfo, checked_error
 from grader.judge.wire.messages import MODULE, Notes, Op, Request, with_repeats
+from grader.judge.wire.reader import Reader
 
 UNKNOWN = Ellipsis
 """In place of the result of a step that raised, or that was sent together with one that did."""

@@ -23,15 +23,17 @@ from grader.judge.submission.environment import MODULE_NAME, Environment, new_mo
 from grader.judge.submission.references import SubmissionObjects
 from grader.judge.submission.repeat import repeat
 from grader.judge.wire import codec
-from grader.judge.wire.codec import NUMBERS, BadMessage, Reader, Unsendable, Writer
+from grader.judge.wire.codec import NUMBERS, BadMessage, Unsendable
 from grader.judge.wire.data_types import SCALARS
 from grader.judge.wire.endpoint import SubmissionEndpoint, notes_of, room_for_callback
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, with_error_info
 from grader.judge.wire.messages import MODULE, Notes, Op, Request, with_repeats
 from grader.judge.wire.output import Capture
+from grader.judge.wire.reader import Reader
 from grader.judge.wire.rng import GlobalRngs
 from grader.judge.wire.snapshots import detached
 from grader.judge.wire.special_methods import FORWARDED, special_method
+from grader.judge.wire.writer import Writer
 
 Emit = Callable[[Any], None]
 """Adds a result to the reply."""

@@ -22,6 +22,8 @@ from hypothesis.internal.conjecture.shrinker import sort_key
 from hypothesis.internal.constants_ast import Constants
 
 from grader.judge.wire import codec
+from grader.judge.wire.reader import decode
+from grader.judge.wire.writer import encode
 
 __tracebackhide__ = True
 
@@ -73,13 +75,13 @@ class Property:
         drawn = []
 
         def keep(data: ConjectureData, example: Example) -> None:
-            codec.encode(example)
+            encode(example)
             drawn.append((sort_key(data.nodes), choices_to_bytes(data.choices), example))
 
         try:
             self._engine(keep).run()
             drawn.sort(key=lambda entry: entry[0])
-            return base64.b64encode(codec.encode(*(entry[1:] for entry in drawn))).decode()
+            return base64.b64encode(encode(*(entry[1:] for entry in drawn))).decode()
         except codec.Unsendable:
             return None
 
@@ -146,7 +148,7 @@ class Property:
                 engine.new_shrinker(start, lambda result: result.status == Status.VALID).shrink()
 
     def _recorded(self) -> list[Any]:
-        return codec.decode(self._recording) if self._recording else []
+        return decode(self._recording) if self._recording else []
 
     def _explicit(self) -> list[Example]:
         names = list(inspect.signature(self.body).parameters)

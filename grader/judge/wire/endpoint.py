@@ -7,11 +7,13 @@ from functools import partial
 from typing import Any
 
 from grader.judge.wire import codec, flat, rng
-from grader.judge.wire.codec import BadMessage, Reader, Unsendable, Writer
+from grader.judge.wire.codec import BadMessage, Unsendable
 from grader.judge.wire.copies import Copies, Group, is_held
 from grader.judge.wire.messages import Notes, Op, Request
 from grader.judge.wire.objects import ObjectTable
+from grader.judge.wire.reader import Reader
 from grader.judge.wire.snapshots import matches
+from grader.judge.wire.writer import Writer
 
 __tracebackhide__ = True
 

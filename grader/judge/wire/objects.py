@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 
 from grader.judge.wire import exceptions, rng, standard_classes
-from grader.judge.wire.codec import BadMessage, Ref, Unsendable, Writer
+from grader.judge.wire.codec import BadMessage, Ref, Unsendable
 from grader.judge.wire.exceptions import ExceptionParts
 from grader.judge.wire.proxies import (
     Owner,
@@ -42,6 +42,7 @@ from grader.judge.wire.type_info import (
     describe,
     is_named_tuple,
 )
+from grader.judge.wire.writer import Writer
 
 __tracebackhide__ = True
 

@@ -70,10 +70,13 @@ class Remote:
     def type_name(self) -> str:
         return "type" if self.is_class else self.info.name
 
-    def address(self, proxy: Any) -> Any:
-        """The `target` of a request."""
+    def check_held(self) -> None:
         if self.released:
             self.owner.refuse(f"use a {self.type_name} that an earlier test was given")
+
+    def address(self, proxy: Any) -> Any:
+        """The `target` of a request."""
+        self.check_held()
         return (proxy,) if self.number is None else self.number
 
     @property
