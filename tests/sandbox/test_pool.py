@@ -32,9 +32,9 @@ def family(pool):
             return []
 
     (student,) = eventually(running)
-    zygote = student.parent()
-    (judge,) = set(host.children()) - {zygote}
-    return {"host": host, "judge": judge, "fork server": zygote, "student": student}
+    fork_server = student.parent()
+    (judge,) = set(host.children()) - {fork_server}
+    return {"host": host, "judge": judge, "fork server": fork_server, "student": student}
 
 
 def gone(process):
