@@ -4,7 +4,7 @@ from selenium.webdriver import Keys
 
 from tests.support.faulty_host import cut, drop, status
 from tests.support.site import BY_MAXIMUM, ENDLESS, RIGHT
-from tests.support.webdriver_workspace import BOOT_IS_SAVED, Workspace
+from tests.support.webdriver_workspace import BOOT_IS_SAVED, EDITOR, IS_IN_HISTORY, Workspace
 
 
 def test_a_pass_on_a_first_visit_over_a_bad_network(browser, host):
@@ -57,3 +57,35 @@ def test_a_return_visit_has_the_draft_and_starts_from_the_saved_boot(browser, ho
     fetched = browser.evaluate("() => performance.getEntriesByType('resource').map(({ name }) => name)")
     assert [name for name in fetched if "/runtime/manifest-" in name]
     assert not [name for name in fetched if name.endswith(".bin")]
+
+
+def test_leaving_while_a_draft_is_being_saved_blocks_no_later_page(browser, host):
+    workspace = Workspace(browser, host.url)
+    workspace.write("# kept")
+    # Real keys cannot be timed to fall in the instant of leaving.
+    type_and_leave = """(address) => {
+        setInterval(() => document.execCommand("insertText", false, "!"), 1);
+        setTimeout(() => location.assign(address), 100);
+    }"""
+    with browser.navigating():
+        browser.evaluate(type_and_leave, f"{host.url}problems/double/")
+    browser.wait_for(EDITOR)
+
+    Workspace(browser, host.url)
+    assert browser.text(EDITOR).startswith("# kept!")
+
+
+def test_python_loads_on_going_back_to_a_page_that_was_left_while_it_loaded(browser, host):
+    workspace = Workspace(browser, host.url)
+    browser.goto(f"{host.url}problems/double/")
+    browser.back()
+    browser.wait_until("() => location.pathname.endsWith('/shares/')")
+    workspace.wait_for_python()
+    assert workspace.run(RIGHT) == "passed"
+
+
+def test_a_page_that_has_let_go_of_the_storage_opens_it_again(browser, host):
+    workspace = Workspace(browser, host.url)
+    browser.evaluate("() => dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))")
+    assert workspace.run(RIGHT + "# later") == "passed"
+    browser.wait_until(IS_IN_HISTORY, "# later")

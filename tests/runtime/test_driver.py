@@ -54,6 +54,15 @@ def test_another_releases_boot_is_replaced(python, profile, url):
         assert url in page.evaluate("version")
 
 
+def test_python_starts_while_another_page_holds_the_storage(python, profile, url):
+    stored(python, "(function hold() { if (!window.released) store.count().onsuccess = hold; })()")
+    try:
+        with profile.new_page() as page:
+            assert RuntimePage(page, url).scratch("", "np.arange(3)") == "array([0, 1, 2])\n"
+    finally:
+        python.page.evaluate("window.released = true")
+
+
 def test_a_browser_that_cannot_compile_python_says_so(browser, url):
     with browser.new_page() as page:
         page.route("**/python-*", lambda route: route.fulfill(body=gzip.compress(b"Not WebAssembly")))

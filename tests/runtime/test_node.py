@@ -18,7 +18,7 @@ def pyodide(pool):
 
 
 def nodes():
-    return [child for child in psutil.Process().children() if "node.mjs" in " ".join(child.cmdline())]
+    return {child for child in psutil.Process().children() if "node.mjs" in " ".join(child.cmdline())}
 
 
 @pytest.mark.parametrize("name", ["long sleep", "the real os._exit", "cached recursion", "huge array", "NaN"])
@@ -44,17 +44,19 @@ def test_examples_are_drawn_alike_in_both_runtimes(pyodide, pool, sample):
     assert browser.to_dict() == native.to_dict() | {"runtime": "pyodide"}
 
 
-def test_a_killed_process_is_no_mark_and_is_replaced(pyodide, sample):
-    pyodide.grade(sample, RIGHT)
-    (node,) = nodes()
-    node.suspend()
-    with ThreadPoolExecutor(1) as thread:
-        pending = thread.submit(pyodide.grade, sample, RIGHT)
-        with pytest.raises(TimeoutError):
-            pending.result(0.5)
-        node.kill()
-    assert (pending.result().verdict, pending.result().score) == ("grader_error", None)
-    assert pyodide.grade(sample, RIGHT).verdict == "passed"
+def test_a_killed_process_is_no_mark_and_is_replaced(pool, sample):
+    of_other_pools = nodes()
+    with PyodidePool(1, pool.browser_payload) as pyodide:
+        pyodide.grade(sample, RIGHT)
+        (node,) = nodes() - of_other_pools
+        node.suspend()
+        with ThreadPoolExecutor(1) as thread:
+            pending = thread.submit(pyodide.grade, sample, RIGHT)
+            with pytest.raises(TimeoutError):
+                pending.result(0.5)
+            node.kill()
+        assert (pending.result().verdict, pending.result().score) == ("grader_error", None)
+        assert pyodide.grade(sample, RIGHT).verdict == "passed"
 
 
 def test_without_node_it_says_so(pool, monkeypatch, tmp_path):

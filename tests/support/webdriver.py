@@ -132,6 +132,10 @@ class Browser:
             shown = self.evaluate("() => document.body.innerText")
             raise AssertionError(f"{complaint}\nThe page says:\n{shown}") from None
 
+    def back(self):
+        """As the Back button does. The page may come from the browser's memory, in the state it was left."""
+        raise NotImplementedError
+
     def _open(self, url):
         raise NotImplementedError
 
@@ -147,6 +151,9 @@ def _locator(selector):
 
 
 class Firefox(Browser):
+    def back(self):
+        self.client.go_back()
+
     def _open(self, url):
         self.client.navigate(url)
 
@@ -159,6 +166,9 @@ class Firefox(Browser):
 
 
 class WebKit(Browser):
+    def back(self):
+        self.client.back()
+
     def _open(self, url):
         self.client.get(url)
 

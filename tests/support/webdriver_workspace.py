@@ -12,6 +12,13 @@ BOOT_IS_SAVED = """async () => {
     const database = await done(indexedDB.open("replay-lab-runtime"));
     return done(database.transaction("boots").objectStore("boots").count());
 }"""
+IS_IN_HISTORY = """async (text) => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const { name } = (await indexedDB.databases()).find(({ name }) => name.startsWith("replay-lab:"));
+    const database = await done(indexedDB.open(name));
+    const entries = await done(database.transaction("history").objectStore("history").getAll());
+    return entries.some(({ code, report }) => report && code.includes(text));
+}"""
 
 
 class Workspace:

@@ -32,6 +32,7 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 /** Waits for `work`, but no longer than that. It goes on meanwhile, and its failure is ignored. */
-export function atMost(ms: number, work: Promise<unknown>): Promise<unknown> {
-  return Promise.race([work.catch(() => {}), new Promise((resolve) => setTimeout(resolve, ms))]);
+export function atMost<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
+  const timeout = new Promise<undefined>((resolve) => setTimeout(resolve, ms));
+  return Promise.race([work.catch(() => undefined), timeout]);
 }

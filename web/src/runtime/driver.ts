@@ -26,6 +26,7 @@ export class Driver {
   #supply: Promise<Supply> | null = null;
   #queue: Promise<unknown> = Promise.resolve();
   #stop = new AbortController();
+  #starts = 0;
 
   constructor(
     open: (onProgress: (fraction: number) => void) => Promise<Host>,
@@ -33,6 +34,11 @@ export class Driver {
   ) {
     this.#open = open;
     this.#onState = onState;
+  }
+
+  /** Whether the runtime is loading, or an interpreter is starting, a spare included. */
+  protected get starting(): boolean {
+    return this.#starts > 0;
   }
 
   /** Loads the runtime, or tries again after a failure. The methods below call it and wait their turn. */
@@ -108,13 +114,18 @@ export class Driver {
   }
 
   #started(): Promise<Supply> {
-    this.#supply ??= this.#load().catch((error) => {
+    this.#supply ??= this.#track(this.#load()).catch((error) => {
       this.#supply = null;
       const reason = error instanceof Error ? error.message : String(error);
       this.#onState({ kind: "failed", reason });
       throw new Error(reason, { cause: error });
     });
     return this.#supply;
+  }
+
+  #track<Result>(start: Promise<Result>): Promise<Result> {
+    this.#starts++;
+    return start.finally(() => this.#starts--);
   }
 
   async #load(): Promise<Supply> {
@@ -124,7 +135,7 @@ export class Driver {
     };
     try {
       onProgress(0);
-      const supply = new Supply(await this.#open(onProgress));
+      const supply = new Supply(await this.#open(onProgress), (start) => this.#track(start));
       await supply.take(null);
       this.#onState({ kind: "ready" });
       return supply;

@@ -10,5 +10,7 @@ export class Python extends Driver {
   /** `manifestUrl` is where the site serves the runtime's manifest. */
   constructor(manifestUrl: URL, onState: (state: RuntimeState) => void) {
     super((onProgress) => openHost(manifestUrl, onProgress), onState);
+    // Firefox keeps a page for the Back button, but does not carry on with a start that leaving it cut short.
+    window.addEventListener("pageshow", ({ persisted }) => persisted && this.starting && location.reload());
   }
 }

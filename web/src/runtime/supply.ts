@@ -23,7 +23,11 @@ export class Supply {
   #spare: Promise<Interpreter | null> | null = null;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(readonly host: Host) {
+  constructor(
+    readonly host: Host,
+    /** Is given each start of an interpreter, and returns its outcome. */
+    private readonly track: (start: Promise<Interpreter>) => Promise<Interpreter>,
+  ) {
     this.#saved = host.saved;
   }
 
@@ -33,7 +37,7 @@ export class Supply {
       clearTimeout(this.#timer);
       const spare = this.#spare;
       this.#spare = null;
-      this.#current = (await spare) ?? (await this.#start());
+      this.#current = (await spare) ?? (await this.track(this.#start()));
       const delay = this.host.spareDelayMs;
       if (delay !== null) this.#timer = setTimeout(() => this.#startSpare(), delay);
     }
@@ -42,7 +46,7 @@ export class Supply {
 
   #startSpare(): void {
     // A spare that fails is not missed until it is needed, and the start in its place then says why.
-    this.#spare = this.#start()
+    this.#spare = this.track(this.#start())
       .then((spare) => collect(spare, this.#current?.payload ?? null))
       .catch(() => null);
   }

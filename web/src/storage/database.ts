@@ -3,9 +3,10 @@
  * add fields or stores in a new version, and never rename or drop one.
  */
 
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import type { DBSchema } from "idb";
 import { siteUrl } from "../pages/data.ts";
 import type { Report } from "../runtime";
+import { Connection } from "./connection.ts";
 
 export interface Draft {
   code: string;
@@ -46,24 +47,12 @@ const VERSION = 1;
 /** Several courses may share an origin, each under its own path. */
 const PLACE = siteUrl().pathname;
 
-let connection: Promise<IDBPDatabase<Schema>> | undefined;
-
-export async function database(): Promise<IDBPDatabase<Schema>> {
-  connection ??= openDB<Schema>(`replay-lab:${PLACE}`, VERSION, {
-    upgrade(db) {
-      db.createObjectStore("drafts");
-      db.createObjectStore("passes");
-      const history = db.createObjectStore("history", { keyPath: "id", autoIncrement: true });
-      history.createIndex("problem", ["user", "slug"]);
-    },
-    // A newer release, in another tab, is waiting to upgrade the database.
-    blocking: () => connection?.then((db) => db.close()),
-    terminated() {
-      connection = undefined;
-    },
-  });
-  return connection;
-}
+export const database = new Connection<Schema>(`replay-lab:${PLACE}`, VERSION, (made) => {
+  made.createObjectStore("drafts");
+  made.createObjectStore("passes");
+  const history = made.createObjectStore("history", { keyPath: "id", autoIncrement: true });
+  history.createIndex("problem", ["user", "slug"]);
+});
 
 /** A user's key in localStorage. */
 export function localKey(user: string, name: string): string {

@@ -10,8 +10,8 @@ import { readLocal, watchLocal, writeLocal } from "./local.ts";
 const draftKey = (user: string, name: string) => localKey(user, `draft:${name}`);
 
 export async function readDraft(user: string, name: string): Promise<Draft | null> {
-  const durable = await database()
-    .then((db) => db.get("drafts", [user, name]))
+  const durable = await database
+    .transact(["drafts"], "readonly", ({ store }) => store.get([user, name]))
     .catch(() => undefined);
   const quick = readLocal<Draft>(draftKey(user, name));
   return durable && (!quick || durable.at > quick.at) ? durable : quick;
@@ -19,8 +19,8 @@ export async function readDraft(user: string, name: string): Promise<Draft | nul
 
 /** The problems of which this browser holds a draft. */
 export async function draftedProblems(user: string): Promise<string[]> {
-  const keys = await database()
-    .then((db) => db.getAllKeys("drafts"))
+  const keys = await database
+    .transact(["drafts"], "readonly", ({ store }) => store.getAllKeys())
     .catch(() => []);
   return keys.flatMap(([owner, name]) => (owner === user && !name.includes("/") ? [name] : []));
 }
@@ -56,7 +56,9 @@ export class DraftFile {
     this.known = draft;
     const stored = writeLocal(this.key, draft);
     try {
-      await (await database()).put("drafts", draft, [this.user, this.name]);
+      await database.transact(["drafts"], "readwrite", ({ store }) =>
+        store.put(draft, [this.user, this.name]),
+      );
       return true;
     } catch {
       return stored;

@@ -3,25 +3,31 @@
  * about 80 MB. Without it a start is only slower, so no failure of the storage is passed on.
  */
 
-import { openDB } from "idb";
+import { atMost } from "../../network/retry.ts";
+import { Connection } from "../../storage/connection.ts";
 import { asBlobs, asBuffers } from "../bootBytes.ts";
 import type { Boot } from "../protocol.ts";
 
 const STORE = "boots";
+/** Another page may hold the storage for as long as it lives. */
+const READ_TIMEOUT_MS = 5000;
 
 interface Saved {
   version: string;
   boot: Boot<Blob | ArrayBuffer>;
 }
 
-const database = () => openDB("replay-lab-runtime", 1, { upgrade: (made) => made.createObjectStore(STORE) });
+const database = new Connection<{ [STORE]: { key: string; value: Saved } }>("replay-lab-runtime", 1, (made) =>
+  made.createObjectStore(STORE),
+);
 const site = (manifestUrl: URL) => new URL(".", manifestUrl).href;
 // The manifest's name hashes every file. Pyodide sets itself up by what the browser supports.
 const version = (manifestUrl: URL) => `${manifestUrl.href} ${navigator.userAgent}`;
 
 export async function findBoot(manifestUrl: URL): Promise<Boot | null> {
+  const reading = database.transact([STORE], "readonly", ({ store }) => store.get(site(manifestUrl)));
   try {
-    const saved: Saved | undefined = await (await database()).get(STORE, site(manifestUrl));
+    const saved = await atMost(READ_TIMEOUT_MS, reading);
     return saved?.version === version(manifestUrl) ? await asBlobs(saved.boot) : null;
   } catch {
     return null;
@@ -29,9 +35,9 @@ export async function findBoot(manifestUrl: URL): Promise<Boot | null> {
 }
 
 export function keepBoot(manifestUrl: URL, boot: Boot): void {
-  async function put(boot: Saved["boot"]): Promise<void> {
+  function put(boot: Saved["boot"]): Promise<unknown> {
     const saved: Saved = { version: version(manifestUrl), boot };
-    await (await database()).put(STORE, saved, site(manifestUrl));
+    return database.transact([STORE], "readwrite", ({ store }) => store.put(saved, site(manifestUrl)));
   }
   // Blobs are read back without a copy. Storage that refuses them, as in a private window, takes buffers.
   put(boot)
