@@ -2,11 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from grader.runtimes.browser.node_pool import PyodidePool, RuntimeUnavailable
 from tests.faults.cases import CASES, RIGHT, body
+from tests.support.processes import descendants_with
 
 BY_NAME = {case.name: case for case in CASES}
 
@@ -15,10 +15,6 @@ BY_NAME = {case.name: case for case in CASES}
 def pyodide(pool):
     with PyodidePool(1, pool.browser_payload) as pyodide:
         yield pyodide
-
-
-def nodes():
-    return {child for child in psutil.Process().children() if "node.mjs" in " ".join(child.cmdline())}
 
 
 @pytest.mark.parametrize("name", ["long sleep", "the real os._exit", "cached recursion", "huge array", "NaN"])
@@ -45,10 +41,10 @@ def test_examples_are_drawn_alike_in_both_runtimes(pyodide, pool, sample):
 
 
 def test_a_killed_process_is_no_mark_and_is_replaced(pool, sample):
-    of_other_pools = nodes()
+    of_other_pools = set(descendants_with("node.mjs"))
     with PyodidePool(1, pool.browser_payload) as pyodide:
         pyodide.grade(sample, RIGHT)
-        (node,) = nodes() - of_other_pools
+        (node,) = set(descendants_with("node.mjs")) - of_other_pools
         node.suspend()
         with ThreadPoolExecutor(1) as thread:
             pending = thread.submit(pyodide.grade, sample, RIGHT)

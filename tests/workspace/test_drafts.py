@@ -1,10 +1,10 @@
 """No work is lost."""
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import TIMEOUT_MS, chromium_path
+from tests.support.processes import descendants_with, kill_tree
 from tests.support.site import RIGHT, STARTER
 from tests.support.workspace import Workspace, withhold_python
 
@@ -37,12 +37,7 @@ def test_a_draft_survives_the_whole_browser_being_killed(browser, root, tmp_path
     workspace = Workspace(launch().new_page(), root)
     workspace.write(RIGHT)
     expect(workspace.page.get_by_text("Saved", exact=True)).to_be_visible()
-    started = psutil.Process().children(recursive=True)
-    main = next(process for process in started if f"--user-data-dir={tmp_path}" in process.cmdline())
-    doomed = [main, *main.children(recursive=True)]
-    for process in doomed:
-        process.kill()
-    psutil.wait_procs([main], timeout=30)
+    kill_tree(descendants_with(f"--user-data-dir={tmp_path}")[0])
 
     with launch() as context:
         Workspace(context.new_page(), root).expect_code(RIGHT)
