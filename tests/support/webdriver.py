@@ -64,6 +64,10 @@ class Browser:
         with self.navigating():
             self.evaluate("() => { setTimeout(() => location.reload()); }")
 
+    def back(self):
+        """As the Back button does. The page may come from the browser's memory, in the state it was left."""
+        raise NotImplementedError
+
     @contextmanager
     def navigating(self):
         """Ends once another document has loaded. WebKit's driver does not always wait for that."""
@@ -131,10 +135,6 @@ class Browser:
         except AssertionError:
             shown = self.evaluate("() => document.body.innerText")
             raise AssertionError(f"{complaint}\nThe page says:\n{shown}") from None
-
-    def back(self):
-        """As the Back button does. The page may come from the browser's memory, in the state it was left."""
-        raise NotImplementedError
 
     def _open(self, url):
         raise NotImplementedError

@@ -25,18 +25,14 @@ export async function record(entry: Entry): Promise<void> {
     for (const { id } of [...repeated, ...excess]) if (id !== undefined) await history.delete(id);
     await history.add(entry);
 
-    if (report?.verdict === "passed") {
-      const passes = transaction.objectStore("passes");
-      const stored = await passes.get([user, slug]);
-      const old = stored && completed(stored, earlier);
-      // A run has only just happened. A submission may be an old one, fetched from the server.
-      const superseded = kind === "submission" && old && (old.at ?? 0) > at;
-      const newest = superseded ? old : { code, at, version: report.problem_version };
-      await passes.put({ ...newest, onServer: kind === "submission" || Boolean(old?.onServer) }, [
-        user,
-        slug,
-      ]);
-    }
+    if (report?.verdict !== "passed") return;
+    const passes = transaction.objectStore("passes");
+    const stored = await passes.get([user, slug]);
+    const old = stored && completed(stored, earlier);
+    // A run has only just happened. A submission may be an old one, fetched from the server.
+    const superseded = kind === "submission" && old && (old.at ?? 0) > at;
+    const newest = superseded ? old : { code, at, version: report.problem_version };
+    await passes.put({ ...newest, onServer: kind === "submission" || Boolean(old?.onServer) }, [user, slug]);
   });
 }
 
