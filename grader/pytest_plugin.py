@@ -4,15 +4,21 @@ The tests meet the code through the judge's own proxy, on the judge's own exampl
 and with no limits. pytest loads this plugin everywhere, so it imports the judge only inside a course.
 """
 
-from collections.abc import Iterator
+import importlib
+from collections.abc import Generator, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unittest import TestCase
 
 import pytest
 
+if TYPE_CHECKING:
+    from grader.local_problem import LocalProblem
+
 _CONNECTION = pytest.StashKey[Any]()
+_PROBLEMS = pytest.StashKey[dict[Path, "LocalProblem"]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -28,17 +34,19 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "points(n): what a problem's test is worth; 1 by default")
 
 
-def _reference_path(test_file: Path) -> Path | None:
-    """The reference solution, if this is a test file of a course's problem."""
-    problem = test_file.parent
-    root = problem.parent.parent
-    if problem.parent.name == "problems" and (root / "course.toml").is_file():
-        return root / "reference" / problem.name / "solution.py"
-    return None
+def _is_problem_file(test_file: Path) -> bool:
+    problems = test_file.parent.parent
+    return problems.name == "problems" and (problems.parent / "course.toml").is_file()
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """A helper may be named like a test file."""
+    is_course = (collection_path.parent / "course.toml").is_file()
+    return (collection_path.name == "provided" and (is_course or _is_problem_file(collection_path))) or None
 
 
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
-    if _reference_path(module_path) is None:
+    if not _is_problem_file(module_path):
         return None
     from grader.judge.suite.collection import ProblemModule
 
@@ -49,11 +57,12 @@ def pytest_itemcollected(item: pytest.Item) -> None:
     if (
         isinstance(item, pytest.Function)
         and isinstance(item.instance, TestCase)
-        and _reference_path(item.path)
+        and _is_problem_file(item.path)
+        and _problem_of(item).problem.isolated
     ):
         item.fixturenames.insert(0, "solution")
     function: Any = getattr(item, "obj", None)
-    if hasattr(function, "_hypothesis_internal_use_settings") and _reference_path(item.path):
+    if hasattr(function, "_hypothesis_internal_use_settings") and _is_problem_file(item.path):
         from hypothesis import HealthCheck, settings
 
         # Hypothesis's own plugin would object that `solution` is not made anew for each example.
@@ -62,29 +71,46 @@ def pytest_itemcollected(item: pytest.Item) -> None:
         function._hypothesis_internal_use_settings = settings(chosen, suppress_health_check=list(HealthCheck))
 
 
-def _read(request: pytest.FixtureRequest, chosen: Path | None) -> tuple[str, str]:
-    from grader.course.files import CourseError, read_text
+def _problem_of(node: pytest.Item | pytest.Collector) -> "LocalProblem":
+    from grader.course.files import CourseError
+    from grader.local_problem import LocalProblem
 
-    path = chosen or _reference_path(request.path)
-    if path is None:
+    config, folder = node.config, node.path.parent
+    problems = config.stash.setdefault(_PROBLEMS, {})
+    if folder not in problems:
+        chosen = config.getoption("solution")
+        try:
+            problems[folder] = LocalProblem(folder, chosen and config.invocation_params.dir / chosen)
+        except CourseError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+        config.add_cleanup(problems[folder].close)
+    return problems[folder]
+
+
+def _problem_for(request: pytest.FixtureRequest) -> "LocalProblem":
+    if not _is_problem_file(request.path):
         pytest.fail(
             f"The fixture `{request.fixturename}` is for the tests of a course's problems", pytrace=False
         )
-    path = request.config.invocation_params.dir / path
-    try:
-        return read_text(path), str(path)
-    except CourseError as error:
-        pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+    return _problem_of(request.node)
 
 
-def _may_change_arguments(test_file: Path) -> bool:
-    from grader.course.files import CourseError
-    from grader.course.problem import read_settings
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, Any]:
+    if not (isinstance(collector, pytest.Module) and _is_problem_file(collector.path)):
+        return (yield)
+    local = _problem_of(collector)
+    with local.in_use():
+        if "conftest" in local.rules.get("provided_modules", ()):
+            fixtures = collector.session._fixturemanager
+            fixtures.parsefactories(holder=importlib.import_module("conftest"), node=collector)
+        return (yield)
 
-    try:
-        return read_settings(test_file.parent).submission.may_change_arguments
-    except CourseError as error:
-        pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, Any]:
+    with _problem_of(item).in_use() if _is_problem_file(item.path) else nullcontext():
+        return (yield)
 
 
 @pytest.fixture
@@ -97,9 +123,15 @@ def solution(request: pytest.FixtureRequest) -> Iterator[Any]:
     from grader.judge.client.trust import Trust
     from grader.judge.submission.executor import Executor
 
-    code, filename = _read(request, request.config.getoption("solution"))
-    state = RunState(TimeBudget(), Trust(None), may_change_arguments=_may_change_arguments(request.path))
-    connection = Connection(code, lambda: LocalChannel(Executor(None, filename)), state)
+    local = _problem_for(request)
+    if not local.problem.isolated:
+        yield local.shared_module()
+        return
+    may_change = local.problem.submission.may_change_arguments
+    state = RunState(TimeBudget(), Trust(None), may_change_arguments=may_change)
+    connection = Connection(
+        local.code, lambda: LocalChannel(Executor(None, str(local.path), local.rules)), state
+    )
     request.node.stash[_CONNECTION] = connection
     module = connection.start_case()
     if isinstance(request.instance, TestCase):
@@ -113,13 +145,15 @@ def reference(request: pytest.FixtureRequest) -> ModuleType:
     """The problem's reference solution, for secret tests."""
     from grader.judge.suite.collection import reference_module
 
-    return reference_module(*_read(request, None))
+    local = _problem_for(request)
+    problem = local.problem
+    return reference_module(problem.reference, str(local.reference_path), is_program=problem.is_program)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     __tracebackhide__ = True
-    if _CONNECTION not in pyfuncitem.stash or _reference_path(pyfuncitem.path) is None:
+    if _CONNECTION not in pyfuncitem.stash:
         return None
     from grader.judge.feedback import render
     from grader.judge.suite import collection

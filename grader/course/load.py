@@ -14,6 +14,7 @@ from pydantic import Field
 from grader.course.assignments import Assignment, AssignmentSettings, resolve
 from grader.course.files import CourseError, Table, nearest, read_table
 from grader.course.problem import Problem, load_problem
+from grader.course.rules import RuleTables
 
 
 class Track(Table):
@@ -22,7 +23,7 @@ class Track(Table):
     summary: str = ""
 
 
-class CourseSettings(Table):
+class CourseSettings(RuleTables):
     """course.toml."""
 
     format: Literal[1] = 1
@@ -86,14 +87,14 @@ def load_course(root: Path | None = None, *, strict: bool = True) -> Course:
     problems, broken = [], {}
     for folder in sorted(filter(Path.is_dir, root.glob("problems/[!._]*"))):
         try:
-            problem = load_problem(root, folder.name)
+            problem = load_problem(root, folder.name, settings)
             if problem.track not in (None, *tracks):
                 raise CourseError(f"{folder / 'problem.toml'}: course.toml has no track '{problem.track}'")
             problems.append(problem)
         except CourseError as error:
             broken[folder.name] = error
     if strict and broken:
-        raise CourseError(*(finding for error in broken.values() for finding in error.findings))
+        raise CourseError(*dict.fromkeys(finding for error in broken.values() for finding in error.findings))
     problems.sort(key=lambda problem: ([*tracks, None].index(problem.track), problem.order))
     by_slug = {problem.slug: problem for problem in problems}
     assignments = _load_assignments(root / "course.toml", settings, [*by_slug, *broken])

@@ -4,7 +4,7 @@ import ast
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -12,6 +12,9 @@ from typing import Literal
 from pydantic import Field
 
 from grader.course.files import CourseError, Table, read_table, read_text
+from grader.course.packages import MissingPackage, Package, find_packages
+from grader.course.provided import read_provided
+from grader.course.rules import RuleTables, SubmissionRules, overridden
 
 SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 TEST_FILES = ("test_hidden.py", "test_secret.py")
@@ -23,11 +26,7 @@ class Limits(Table):
     memory_mib: int = Field(default=512, ge=32, le=8192)
 
 
-class SubmissionRules(Table):
-    may_change_arguments: bool = False
-
-
-class ProblemSettings(Table):
+class ProblemSettings(RuleTables):
     """problem.toml. The file and each of its keys are optional."""
 
     title: str | None = None
@@ -36,7 +35,6 @@ class ProblemSettings(Table):
     order: float = 1000
     hints: list[str] = Field(default_factory=list)
     limits: Limits = Limits()
-    submission: SubmissionRules = SubmissionRules()
 
 
 @dataclass(frozen=True)
@@ -70,12 +68,38 @@ class Problem:
     accepted: dict[str, str]
     """Source by file name, less `.py`."""
     mistakes: list[Mistake]
+    isolated: bool = True
+    provided: dict[str, bytes] = field(default_factory=dict)
+    """Content by relative name, the course's own included."""
+    packages: tuple[Package, ...] = ()
+    """Those that `submission` names, and all that they need."""
+
+    @property
+    def is_program(self) -> bool:
+        """Whether its tests run the file as a program. It is then loaded only once a test reads a name."""
+        return any(re.search(r"\brun_program\s*\(", source) for source in self.tests.values())
+
+    @property
+    def filename(self) -> str:
+        """What a student's file is called where the tests import it."""
+        return self.submission.module.replace(".", "/") + ".py"
+
+    @property
+    def server_only_packages(self) -> list[str]:
+        """Those that keep its tests from running in a browser, where NumPy is the only compiled one."""
+        return [package.name for package in self.packages if package.is_compiled]
 
     @cached_property
     def version(self) -> str:
-        """Hashes what decides a mark: the tests, the reference, the limits, and any rules that are set."""
+        """Hashes what decides a mark: the tests, the reference, the limits, and any rules or files."""
         limits = [float(self.limits.cpu_seconds), self.limits.memory_mib]
         rules = self.submission.model_dump(exclude_defaults=True)
+        if not self.isolated:
+            rules["isolated"] = False
+        if self.provided:
+            rules["provided"] = {
+                name: hashlib.sha256(data).hexdigest() for name, data in self.provided.items()
+            }
         content = json.dumps([self.tests, self.reference, limits, *[rules] * bool(rules)], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
@@ -85,7 +109,7 @@ def read_settings(folder: Path) -> ProblemSettings:
     return read_table(path, ProblemSettings) if path.exists() else ProblemSettings()
 
 
-def load_problem(root: Path, slug: str) -> Problem:
+def load_problem(root: Path, slug: str, defaults: RuleTables) -> Problem:
     folder, reference = root / "problems" / slug, root / "reference" / slug
     if not SLUG.fullmatch(slug):
         raise CourseError(f"{folder}: name a problem with lower-case letters, digits and hyphens")
@@ -96,8 +120,14 @@ def load_problem(root: Path, slug: str) -> Problem:
         findings.append(f"{folder / TEST_FILES[0]}: this file is missing; a problem needs a test file")
     try:
         settings = read_settings(folder)
+        submission = overridden(defaults.submission, settings.submission)
+        provided = read_provided(root, folder, submission.module)
+        packages = find_packages(tuple(submission.packages))
     except CourseError as error:
         findings += error.findings
+    except MissingPackage as error:
+        is_own = "packages" in settings.submission.model_fields_set
+        findings.append(f"{folder / 'problem.toml' if is_own else root / 'course.toml'}: {error}")
     if findings:
         raise CourseError(*findings)
 
@@ -114,7 +144,7 @@ def load_problem(root: Path, slug: str) -> Problem:
         order=settings.order,
         hints=settings.hints,
         limits=settings.limits,
-        submission=settings.submission,
+        submission=submission,
         statement=statement[heading.end() :] if heading else statement,
         starter=starter,
         tests=tests,
@@ -122,6 +152,9 @@ def load_problem(root: Path, slug: str) -> Problem:
         explanation=read_text(explanation) if explanation.exists() else "",
         accepted={path.stem: read_text(path) for path in sorted(reference.glob("accepted/[!.]*.py"))},
         mistakes=[_load_mistake(path) for path in sorted(reference.glob("mistakes/[!.]*.py"))],
+        isolated=overridden(defaults.tests, settings.tests).isolated,
+        provided=provided,
+        packages=packages,
     )
 
 

@@ -16,11 +16,21 @@ from grader.judge.feedback.fingerprint import fingerprint
 from grader.judge.feedback.relations import relation, shared_relation
 from grader.judge.report import Report, Runtime, Status, TestInfo, TestResult, Verdict
 from grader.judge.repro.search import find_scripts
-from grader.judge.spec import Fault, Profile
+from grader.judge.shared.runner import SharedRunner
+from grader.judge.shared.suite import SharedSuite
+from grader.judge.spec import Fault, Profile, Spec
 from grader.judge.suite import faults
-from grader.judge.suite.pytest_adapter import Suite, Test
-from grader.judge.suite.run_test import run_test
+from grader.judge.suite.pytest_adapter import Suite
+from grader.judge.suite.run_test import IsolatedRunner
 from grader.judge.wire.error_info import Kind
+
+AnySuite = Suite | SharedSuite
+Runner = IsolatedRunner | SharedRunner
+
+
+def suite_for(spec: Spec) -> AnySuite:
+    """It has its examples, or its list of tests, only after `record` or `restore`. Raises SuiteError."""
+    return SharedSuite(spec) if spec.get("rules", {}).get("shared") else Suite(spec)
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,7 @@ class Grading:
 
     def __init__(
         self,
-        suite: Suite,
+        suite: AnySuite,
         profile: Profile | None,
         code: str,
         open_channel: Callable[[], Channel],
@@ -59,7 +69,7 @@ class Grading:
         self._open_channel = open_channel
         self._runtime = runtime
         self._options = options
-        self._tests = [test for test in suite.tests if options.secret or not test.info.secret]
+        self._tests = [test.info for test in suite.tests if options.secret or not test.info.secret]
         self._budget = TimeBudget(suite.spec["cpu_seconds"])
         self._results: list[TestResult] = []
         self._failures: dict[str, Failure] = {}
@@ -69,10 +79,11 @@ class Grading:
     ) -> Report:
         known = self._profile["faults"] if self._profile else {}
         try:
-            for test in self._tests:
-                if test.info.id in known:
-                    raise _AuthorsFault(known[test.info.id])
-            return self._grade(mistakes, on_result)
+            for info in self._tests:
+                if info.id in known:
+                    raise _AuthorsFault(known[info.id])
+            with self._suite.provided.in_use():
+                return self._grade(mistakes, on_result)
         except _AuthorsFault as error:
             spec = self._suite.spec
             return Report.grader_error(
@@ -82,36 +93,42 @@ class Grading:
     def _grade(self, mistakes: list[KnownMistake], on_result: Callable[[TestResult], None]) -> Report:
         # Secret tests get a process of their own, whose output nobody reads.
         trust = Trust(self._profile)
-        hidden, secret = (
-            Connection(
-                self._code, self._open_channel, RunState.for_spec(self._suite.spec, self._budget, trust)
-            )
-            for _ in range(2)
-        )
+        hidden, secret = (self._runner(trust, secret=secret) for secret in (False, True))
+        output = hidden.connection.state.output
         try:
             try:
                 hidden.open()
             except Ended as error:
-                return self._invalid(Failure.of(error, hidden.state), hidden.state.output.text())
-            self._run_tests([test for test in self._tests if not test.info.secret], hidden, on_result)
+                return self._invalid(Failure.of(error, hidden.connection.state), output.text())
+            self._run_tests(hidden, on_result)
             if self._failures and self._options.shrink:
-                self._add_scripts(hidden)
-            hidden.close()
-            self._run_tests([test for test in self._tests if test.info.secret], secret, on_result)
+                self._add_scripts(hidden.connection)
+            hidden.connection.close()
+            if self._options.secret:
+                self._run_tests(secret, on_result)
         finally:
-            hidden.close()
-            secret.close()
+            hidden.connection.close()
+            secret.connection.close()
+        places = {info.id: place for place, info in enumerate(self._tests)}
+        self._results.sort(key=lambda result: places[result.id])
         passed = bool(self._results) and all(result.status == "passed" for result in self._results)
-        report = self._report("passed" if passed else "failed", hidden.state.output.text())
+        report = self._report("passed" if passed else "failed", output.text())
         if self._failures and self._options.diagnose:
             self._advise(report, mistakes)
         return report
 
-    def _run_tests(
-        self, tests: list[Test], connection: Connection, on_result: Callable[[TestResult], None]
-    ) -> None:
-        for test in tests:
-            self._results.append(self._run_test(test, connection))
+    def _runner(self, trust: Trust, *, secret: bool) -> Runner:
+        suite = self._suite
+        connection = Connection(
+            self._code, self._open_channel, RunState.for_spec(suite.spec, self._budget, trust)
+        )
+        if isinstance(suite, SharedSuite):
+            return SharedRunner(suite, connection, secret=secret)
+        return IsolatedRunner(suite, connection, secret=secret)
+
+    def _run_tests(self, runner: Runner, on_result: Callable[[TestResult], None]) -> None:
+        for info in runner.tests:
+            self._results.append(self._run_test(info, runner))
             on_result(self._results[-1])
 
     def _add_scripts(self, connection: Connection) -> None:
@@ -121,20 +138,16 @@ class Grading:
             if result.detail:
                 result.detail.script = scripts.get(result.id)
 
-    def _run_test(self, test: Test, connection: Connection) -> TestResult:
-        info = self.running = test.info
+    def _run_test(self, info: TestInfo, runner: Runner) -> TestResult:
+        self.running = info
         if self._options.fail_fast and self._results and self._results[-1].status != "passed":
             return _result(info, "skipped")
         shrink = self._options.shrink and not info.secret
-        run = run_test(self._suite, test, connection.start_case, connection.state, shrink=shrink)
+        run = runner.run(info, shrink=shrink)
         failure = run.smallest
         # What the reference got past is not beyond the boundary, so the submission has brought it about.
-        if (
-            self._profile
-            and info.id in self._profile["failed"]
-            and (fault := faults.unsupported(test, failure))
-        ):
-            raise _AuthorsFault(fault)
+        if run.fault and self._profile and info.id in self._profile["failed"]:
+            raise _AuthorsFault(run.fault)
         if run.first and not info.secret:
             self.behaviour["failures"][info.id] = fingerprint(run.first, run.case, run.example)
         self.seconds[info.id] = self._budget.test_used
@@ -174,7 +187,7 @@ class Grading:
             report.hint = notes.popitem()[1]
 
     def _invalid(self, failure: Failure, output: str) -> Report:
-        self._results = [_result(test.info, "skipped") for test in self._tests]
+        self._results = [_result(info, "skipped") for info in self._tests]
         report = self._report("invalid", output)
         frames = render.frames_of(failure, self._code)
         report.message = render.load_message(failure, frames)

@@ -5,7 +5,6 @@ the boundary does not carry. That is the author's fault, and no submission is ma
 """
 
 import itertools
-import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -17,8 +16,10 @@ from grader.judge.client.connection import Connection
 from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Habit, Trust
+from grader.judge.shared.suite import SharedSuite
 from grader.judge.spec import REFERENCE, Fault, Profile
 from grader.judge.submission.environment import MODULE_NAME
+from grader.judge.suite.collection import reference_module
 from grader.judge.suite.faults import fault_at, fault_of, unsupported
 from grader.judge.suite.pytest_adapter import Suite, Test
 from grader.judge.suite.run_test import run_test
@@ -42,7 +43,7 @@ _LOST_WRITE = (
     "many calls later, so the change is lost. Read the container again just before changing it."
 )
 _THREADS = "calls from this test's threads run one at a time, so it cannot catch a race"
-_NO_FILES = "A submission cannot open files: pass the text, an `io.StringIO`, or the open file."
+_NO_FILES = "A submission can open only provided files: pass the text, an `io.StringIO`, or the open file."
 _REMEDIES = {"PermissionError": _NO_FILES, "FileNotFoundError": _NO_FILES}
 _USUAL_REMEDY = (
     "The submission runs in another process, and data crosses as a copy: compare it with `==` and not `is`, "
@@ -60,8 +61,17 @@ class _Round:
     warnings: list[Fault] = field(default_factory=list)
 
 
-def profile_reference(suite: Suite, open_channel: Callable[[], Channel]) -> tuple[Profile, bool]:
+def profile_reference(
+    suite: Suite | SharedSuite, open_channel: Callable[[], Channel]
+) -> tuple[Profile, bool]:
     """The profile, and whether it is sure to be the same another time."""
+    if isinstance(suite, SharedSuite):
+        return suite.profile, True
+    with suite.provided.in_use():
+        return _profile(suite, open_channel)
+
+
+def _profile(suite: Suite, open_channel: Callable[[], Channel]) -> tuple[Profile, bool]:
     trust = Trust(None)
     first = _run(suite, open_channel, trust)
     differences = first.differences
@@ -113,9 +123,10 @@ def _passed_directly(suite: Suite, tests: list[Test]) -> list[str]:
 
     @cache
     def load() -> ModuleType:
-        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
-        exec(compile(suite.spec["files"][REFERENCE], REFERENCE, "exec", dont_inherit=True), vars(module))
-        return module
+        is_program = suite.spec.get("rules", {}).get("is_program", False)
+        return reference_module(
+            suite.spec["files"][REFERENCE], REFERENCE, is_program=is_program, name=MODULE_NAME
+        )
 
     state = RunState(TimeBudget(), Trust(None))
     return [test.info.id for test in tests if not run_test(suite, test, load, state, shrink=False).first]

@@ -38,6 +38,8 @@ class Detail:
     frames: list[Frame] = field(default_factory=list)
     script: str | None = None
     """Source that reproduces the failure when it runs after the submission. `call` is only for reading."""
+    stdin: str | None = None
+    """The input, where the file was run as a program."""
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:

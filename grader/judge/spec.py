@@ -5,12 +5,34 @@ from typing import NotRequired, TypedDict
 HIDDEN, SECRET, REFERENCE = "test_hidden.py", "test_secret.py", "solution.py"
 
 
+class Rules(TypedDict, total=False):
+    """How a submission is run, where that differs from the usual. Its own process is told all of this."""
+
+    module: str
+    """The name under which shared tests import it."""
+    shared: bool
+    """Whether the tests run in its process: `isolated = false`."""
+    is_program: bool
+    forbid: list[str]
+    packages: list[str]
+    """The top-level modules of the problem's packages, and of all that those need."""
+    named_packages: list[str]
+    """Those of the packages that the problem names."""
+    pytest_plugins: list[str]
+    provided_modules: list[str]
+    folder: str
+    """Where the runtime has put the provided files."""
+    search_path: list[str]
+    """Where it has put the packages, unless they can be imported already."""
+
+
 class Spec(TypedDict):
     slug: str
     version: str
     cpu_seconds: float
     memory_mib: int
     may_change_arguments: NotRequired[bool]
+    rules: NotRequired[Rules]
     files: dict[str, str]
     """The test files, and with secret tests the reference, by name."""
 

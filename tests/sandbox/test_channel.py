@@ -14,6 +14,7 @@ import pytest
 from grader.judge.client.channel import Stopped
 from grader.runtimes.native import forkserver
 from grader.runtimes.native.channel import ChildChannel
+from grader.runtimes.native.forkserver_protocol import NUMBER
 from grader.runtimes.native.sandbox import Sandbox
 
 
@@ -40,11 +41,12 @@ class Evaluator:
 class OwnChildren:
     """Stands in for the fork server."""
 
-    def spawn(self, memory_mib):
+    def spawn(self, memory_mib, rules):
         ours, theirs = socket.socketpair()
         if os.fork() == 0:
-            forkserver._serve(theirs.fileno(), Sandbox("none", []), memory_mib)
+            forkserver._serve(theirs.fileno(), Sandbox("none", []), memory_mib, Evaluator)
         theirs.close()
+        ours.sendall(NUMBER.pack(2) + b"{}")
         return ours
 
     def end(self, pid):
@@ -53,8 +55,7 @@ class OwnChildren:
 
 
 @pytest.fixture
-def channel(monkeypatch):
-    monkeypatch.setattr(forkserver, "Executor", Evaluator)
+def channel():
     with closing(ChildChannel(OwnChildren(), 512)) as channel:
         channel.wait_until_ready()
         yield channel

@@ -14,7 +14,7 @@ from grader.judge.client.channel import Channel
 from grader.judge.client.errors import CheckFailed, Ended, Unsupported
 from grader.judge.client.references import JudgeObjects
 from grader.judge.client.remote_module import UNREADABLE, RemoteModule, Reply
-from grader.judge.client.state import Call, RunState
+from grader.judge.client.state import PROGRAM, Call, RunState
 from grader.judge.client.trust import Habit
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, error_info_of
 from grader.judge.wire.messages import DATACLASS_FIELDS, MODULE, Op, Request, without_repeats
@@ -138,6 +138,17 @@ class Forwarder:
             for call, result in zip(calls, reply.results, strict=True):
                 call.result = result
             return calls
+
+    def run_program(self, module: Any, stdin: str) -> str:
+        with self._lock:
+            (call,) = calls = self._record([Call(module, PROGRAM, (stdin,), _NO_KEYWORDS)])
+            reply = self.module.request(Request(Op.RUN, args=(stdin,)), (), 1)
+            self.state.log.clear()  # A script cannot run the program.
+            (output,) = self._checked(reply, calls).results
+            if type(output) is not str:
+                raise self.module.close(ErrorInfo(Kind.CRASHED, UNREADABLE))
+            call.result = output
+            return output
 
     def timer(self, target: Any, steps: list[Step]) -> Callable[[int], float]:
         """A function that runs the steps so many times over, and gives the seconds that they took."""

@@ -11,6 +11,9 @@ from grader.judge.wire.output import Transcript
 
 __tracebackhide__ = True
 
+PROGRAM = "__main__"
+"""The name of a call that runs the file as a program. Its argument is the input."""
+
 
 @dataclass(slots=True)
 class Call:

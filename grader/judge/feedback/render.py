@@ -7,6 +7,7 @@ from typing import Any
 from grader.judge.client.state import Call
 from grader.judge.feedback.call_source import call_source
 from grader.judge.feedback.failure import Failure
+from grader.judge.feedback.output_diff import diff_output, show_output
 from grader.judge.feedback.show import show, source
 from grader.judge.report import Detail, Frame, Shown
 from grader.judge.wire.error_info import Kind
@@ -17,19 +18,39 @@ from grader.judge.wire.proxies import remote_of
 _MAX_CALLS = 60
 _CALLS_IF_CUT = 8
 _MAX_SOURCE = 300
+_MAX_INPUT = 2000
 _SHOWN_ONLY_LAST = ("__bool__", "__eq__", "__ne__", "__hash__", "__repr__", "__str__")
 
 
 def detail_of(failure: Failure, code: str) -> Detail:
     detail = Detail(storable(failure.summary), note=failure.note, frames=frames_of(failure, code))
-    if failure.call and failure.kind is not Kind.SLOW:
+    if failure.stdin is not None:
+        _add_program_run(detail, failure, failure.stdin)
+    elif failure.source:
+        detail.call = storable(failure.source)
+    elif failure.call and failure.kind is not Kind.SLOW:
         detail.call = storable(_script(failure.call, failure.calls))
-    if comparison := failure.comparison:
+    if (comparison := failure.comparison) and failure.expected_output is None:
         detail.got = show(comparison.got, comparison.differs)
         detail.got.shape, detail.got.text = storable(detail.got.shape), storable(detail.got.text)
         if comparison.expected is not ...:
             detail.expected = show(comparison.expected, comparison.differs)
     return detail
+
+
+def _add_program_run(detail: Detail, failure: Failure, stdin: str) -> None:
+    detail.stdin = storable(stdin if len(stdin) <= _MAX_INPUT else f"{stdin[:_MAX_INPUT]}…")
+    if failure.output is None:
+        return
+    if failure.expected_output is None:
+        detail.got = show_output(storable(failure.output))
+        return
+    diff = diff_output(storable(failure.output), storable(failure.expected_output))
+    # The author's own message for an assertion is kept.
+    is_authors = failure.kind is Kind.ASSERTION and "\nassert " in str(failure.error)
+    notes = [failure.summary if is_authors else None, failure.note, diff.note]
+    detail.summary, detail.note = diff.summary, storable(" ".join(filter(None, notes))) or None
+    detail.got, detail.expected = diff.got, diff.expected
 
 
 def frames_of(failure: Failure, code: str) -> list[Frame]:
@@ -45,8 +66,10 @@ def message_of(detail: Detail) -> str:
     parts = [*filter(None, [detail.summary, detail.note])]
     if detail.call:
         parts.append("Call:\n" + textwrap.indent(detail.call, "    "))
+    if detail.stdin is not None:
+        parts.append("Input:\n" + textwrap.indent(detail.stdin.removesuffix("\n") or "(nothing)", "    "))
     parts += [
-        _labelled(label, shown)
+        _labelled(label, shown, is_output=detail.stdin is not None)
         for label, shown in (("Got", detail.got), ("Expected", detail.expected))
         if shown
     ]
@@ -58,7 +81,7 @@ def message_of(detail: Detail) -> str:
 
 def load_message(failure: Failure, frames: list[Frame]) -> str:
     """Why the code did not load."""
-    if failure.kind is not Kind.SYNTAX:
+    if failure.kind not in (Kind.SYNTAX, Kind.FORBIDDEN):
         opening = "Your file did not load: its top level, outside any function, failed."
         return message_of(Detail(storable(f"{opening}\n{failure.summary}"), frames=frames))
     if not frames:
@@ -70,13 +93,14 @@ def load_message(failure: Failure, frames: list[Frame]) -> str:
     )
 
 
-def _labelled(label: str, shown: Shown) -> str:
+def _labelled(label: str, shown: Shown, *, is_output: bool) -> str:
     shape = f", shape {shown.shape}" if shown.shape.startswith("(") and shown.shape != "()" else ""
     lines, start = [f"{label}{shape}:"], 0
     for line in shown.text.split("\n"):
         lines.append(f"    {line}")
         marked = {at for low, high in shown.marks for at in range(low - start, high - start)}
-        if shape and (pointer := "".join("^" if at in marked else " " for at in range(len(line))).rstrip()):
+        pointer = "".join("^" if at in marked else " " for at in range(len(line))).rstrip()
+        if pointer and (shape or is_output):
             lines.append(f"    {pointer}")
         start += len(line) + 1
     return "\n".join(lines)

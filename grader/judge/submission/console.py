@@ -28,7 +28,7 @@ class Outline(NamedTuple):
 
 def console_scope(code: CodeType) -> dict[str, Any]:
     """Run the submission in a new module, with the tests' seeds, and give the names that a script sees."""
-    module = new_module(any_import=True)
+    module = new_module(None)
     exec(code, vars(module))
     # A copy, so that a file which forgot to import NumPy still fails here as it does in the tests.
     return {"np": np, **vars(module)}

@@ -7,11 +7,14 @@ import random
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
+from grader.judge.provided import OwnModules
+from grader.judge.spec import Rules
 from grader.judge.submission.explain import Refused
 from grader.judge.wire.output import Capture
 
@@ -24,16 +27,24 @@ _SEEDS = random.Random()
 _NUMPY_SEEDING = vars(np.random.bit_generator)
 
 
-def new_module(*, any_import: bool = False) -> ModuleType:
-    """An empty module, after which every source of chance starts from the same state."""
+def new_module(rules: Rules | None) -> ModuleType:
+    """An empty module, after which chance starts from the same state. With no rules it imports anything."""
     module = ModuleType(MODULE_NAME)
-    own = {"__import__": __import__ if any_import else _import, "exit": sys.exit, "quit": sys.exit}
-    vars(module).update(__builtins__={**_BUILT_IN, **own}, __file__=f"{MODULE_NAME}.py")
+    vars(module).update(__builtins__=own_builtins(rules), __file__=f"{MODULE_NAME}.py")
     sys.modules[MODULE_NAME] = module  # Dataclasses look their module up.
+    reseed()
+    return module
+
+
+def own_builtins(rules: Rules | None) -> dict[str, Any]:
+    importer = __import__ if rules is None else partial(_import, rules)
+    return {**_BUILT_IN, "__import__": importer, "exit": sys.exit, "quit": sys.exit}
+
+
+def reseed() -> None:
     random.seed(0)
     np.random.seed(0)
     _SEEDS.seed(0)
-    return module
 
 
 @contextmanager
@@ -61,18 +72,30 @@ def seeding_warning() -> str | None:
     )
 
 
-def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-    if level or name.partition(".")[0] not in _IMPORTABLE:
-        raise ModuleNotFoundError(
-            f"`{'.' * level}{name}` is not available. You may import NumPy and the standard library.",
-            name=name,
-        )
+def check_import(name: str, rules: Rules) -> None:
+    """Raises ModuleNotFoundError, with what may be imported instead, unless the problem has this module."""
+    root, provided = name.partition(".")[0], rules.get("provided_modules", ())
+    if not (root in _IMPORTABLE or root in provided or root in rules.get("packages", ())):
+        others = [*rules.get("named_packages", ()), *(module for module in provided if "." not in module)]
+        listed = ", ".join([*(f"`{other}`" for other in others if other != "conftest"), "NumPy"])
+        message = f"`{name}` is not available. You may import {listed} and the standard library."
+        raise ModuleNotFoundError(message, name=name)
+
+
+def _import(
+    rules: Rules, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> Any:
+    if level or name not in _IMPORTABLE:
+        check_import("." * level + name, rules)
     return __import__(name, globals, locals, fromlist)
 
 
 class _NoInput(io.TextIOBase):
     def read(self, size: int | None = -1, /) -> NoReturn:
-        raise Refused("There is no input() to read: your function's arguments come from the tests.")
+        summary = "There is no input() to read: your function's arguments come from the tests."
+        if sys._getframe(1).f_code.co_name == "<module>":
+            summary += ' Put code that reads input under `if __name__ == "__main__":`.'
+        raise Refused(summary)
 
     readline = read
 
@@ -84,7 +107,8 @@ def _no_exit(status: int = 0) -> NoReturn:
 class Environment:
     """While entered, prints are captured, there is no input or entropy, and `os._exit` ends only the call."""
 
-    def __init__(self, capture: Capture) -> None:
+    def __init__(self, capture: Capture, own_modules: Iterable[str] = ()) -> None:
+        self._modules = OwnModules(own_modules)
         self._values: list[Any] = [
             _NoInput(),
             capture.stdout,
@@ -115,6 +139,8 @@ class Environment:
         self._values = now
         if module is not None:
             modules[MODULE_NAME] = module
+        if self._modules.names:
+            self._modules.swap()
 
 
 @contextmanager

@@ -4,6 +4,7 @@ Nothing here is trusted: the submission shares this interpreter, and the most th
 this code is to choose its own messages.
 """
 
+import ast
 import itertools
 import sys
 import threading
@@ -13,13 +14,23 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from operator import is_
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from grader.judge.submission import arguments, console, explain
-from grader.judge.submission.environment import MODULE_NAME, Environment, new_module, patched
+from grader.judge.spec import Rules
+from grader.judge.submission import arguments, console, explain, forbid
+from grader.judge.submission.environment import (
+    MODULE_NAME,
+    Environment,
+    new_module,
+    own_builtins,
+    patched,
+    reseed,
+)
+from grader.judge.submission.loader import load_on_first_use
+from grader.judge.submission.program import run_as_main
 from grader.judge.submission.references import SubmissionObjects
 from grader.judge.submission.repeat import repeat
 from grader.judge.wire import codec
@@ -45,10 +56,15 @@ _NO_KEYWORDS: dict[str, Any] = {}
 class Executor:
     """With no `capture`, the code keeps the real terminal, as a debugger needs."""
 
-    def __init__(self, capture: Capture | None, filename: str = "solution.py") -> None:
+    def __init__(
+        self, capture: Capture | None, filename: str = "solution.py", rules: Rules | None = None
+    ) -> None:
+        self.filename = filename
         self._capture = capture
-        self._environment: AbstractContextManager[None] = Environment(capture) if capture else nullcontext()
-        self._filename = filename
+        self._rules = rules or Rules()
+        self._environment: AbstractContextManager[None] = (
+            Environment(capture, self._own_modules()) if capture else nullcontext()
+        )
         self._lock = threading.RLock()
         self._call_back: Callable[[bytes], bytes] | None = None
         self._depth = 0
@@ -78,7 +94,7 @@ class Executor:
     def last_words(self, frame: FrameType | None) -> bytes:
         """The reply for when time is up: where the code is, and what it has printed."""
         stack = reversed(list(traceback.walk_stack(frame)))
-        error = ErrorInfo(Kind.TIMEOUT, "", frames=explain.own_frames(stack, self._filename))
+        error = ErrorInfo(Kind.TIMEOUT, "", frames=explain.own_frames(stack, self.filename))
         notes = Notes(error=error, output=self._capture and self._capture.take())
         return Writer().finish([None] * len(self._results), notes)
 
@@ -88,6 +104,10 @@ class Executor:
         self._script_scope.clear()
         self._members = {}
         self._keep([])
+
+    def _own_modules(self) -> list[str]:
+        """Those of which the submission has its own copies, even where it shares the judge's interpreter."""
+        return self._rules.get("provided_modules", [])
 
     def _reset(self, *, two_way: bool) -> None:
         self._two_way = two_way
@@ -162,7 +182,7 @@ class Executor:
             # Make room to write the reply. The judge loads the code afresh after this.
             traceback.clear_frames(error.__traceback__)
             self.release()
-        notes["error"] = info = explain.explain(error, self._filename)
+        notes["error"] = info = explain.explain(error, self.filename)
         error.__traceback__ = None
         if isinstance(error, JudgeError) or info.kind is Kind.MEMORY:
             return []
@@ -247,13 +267,26 @@ class Executor:
         return value
 
     def _do_load(self, request: Request, emit: Emit) -> None:
-        self._module = new_module()
+        self._module = new_module(self._rules)
         self._objects.export(self._module)
-        self._code = compile(request.args[0], self._filename, "exec", dont_inherit=True)
-        exec(self._code, vars(self._module))
+        self._code = self._compile(request.args[0])
+        if self._rules.get("is_program"):
+            load_on_first_use(self._module, self._code)
+        else:
+            exec(self._code, vars(self._module))
         self._members = console.own_definitions(self._module)
         emit(self._module)
         emit(tuple(self._members.items()))
+
+    def _compile(self, source: str) -> CodeType:
+        code = compile(source, self.filename, "exec", dont_inherit=True)
+        if forbidden := self._rules.get("forbid"):
+            forbid.check(ast.parse(source), forbidden)
+        return code
+
+    def _do_run(self, request: Request, emit: Emit) -> None:
+        reseed()
+        emit(run_as_main(self._code, own_builtins(self._rules), request.args[0], self._own_modules()))
 
     def _do_get(self, request: Request, emit: Emit) -> None:
         emit(self._objects.member(self._objects.target(request.target), request.name))

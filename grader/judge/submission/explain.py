@@ -43,7 +43,7 @@ def own_frames(stack: Iterable[tuple[FrameType, int]], filename: str) -> tuple[t
 def explain(error: BaseException, filename: str) -> ErrorInfo:
     frames = own_frames(traceback.walk_tb(error.__traceback__), filename)
     if known := error_info_of(error):
-        return known._replace(frames=frames)
+        return known if known.kind is Kind.FORBIDDEN else known._replace(frames=frames)
     name, text = type(error).__name__, _text_of(error)
     if isinstance(error, SyntaxError) and error.filename == filename:
         return _syntax(error)
@@ -137,5 +137,7 @@ def _advice(error: BaseException) -> str | None:
     if isinstance(error, NameError) and error.name in _USUAL_IMPORTS:
         return f"Add `{_USUAL_IMPORTS[error.name]}` at the top of your file."
     if isinstance(error, PermissionError):
-        return "A submission cannot use files, the network or other processes."
+        return (
+            "A submission can read only the provided files. It cannot write, or use the network or processes."
+        )
     return None

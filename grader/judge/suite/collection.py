@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from grader.judge.submission.loader import MemoryLoader, lazy_module
 from grader.judge.suite.hypothesis_adapter import Property
 
 __tracebackhide__ = True
@@ -27,10 +28,13 @@ class ProblemModule(pytest.Module):
         return importlib.import_module(f"{package}.{self.path.stem}")
 
 
-def reference_module(source: str, filename: str) -> ModuleType:
-    module = ModuleType(f"reference_{hashlib.sha256(source.encode()).hexdigest()[:12]}")
-    sys.modules[module.__name__] = module
-    exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+def reference_module(source: str, filename: str, *, is_program: bool, name: str = "") -> ModuleType:
+    name = name or f"reference_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
+    loader = MemoryLoader(compile(source, filename, "exec", dont_inherit=True), source)
+    module = sys.modules[name] = lazy_module(name, loader)
+    if not is_program:
+        del vars(module)["__getattr__"]
+        exec(loader.code, vars(module))
     return module
 
 

@@ -12,20 +12,8 @@ from _pytest.capture import CaptureFixture, SysCapture, SysCaptureBinary
 from grader.judge.client.remote_module import TEMPORARY_FOLDER
 
 
-class Fixtures:
+class CaptureFixtures:
     """A submission has no descriptors in common with the test, so `capfd` is `capsys` by another name."""
-
-    def __init__(self) -> None:
-        self.submission: Any = None
-        self.reference_module: ModuleType | None = None
-
-    @pytest.fixture
-    def solution(self) -> Any:
-        return self.submission
-
-    @pytest.fixture
-    def reference(self) -> ModuleType | None:
-        return self.reference_module
 
     @pytest.fixture
     def capsys(self, request: Any) -> Iterator[CaptureFixture[str]]:
@@ -42,6 +30,20 @@ class Fixtures:
     @pytest.fixture
     def capfdbinary(self, capsysbinary: CaptureFixture[bytes]) -> CaptureFixture[bytes]:
         return capsysbinary
+
+
+class Fixtures(CaptureFixtures):
+    def __init__(self) -> None:
+        self.submission: Any = None
+        self.reference_module: ModuleType | None = None
+
+    @pytest.fixture
+    def solution(self) -> Any:
+        return self.submission
+
+    @pytest.fixture
+    def reference(self) -> ModuleType | None:
+        return self.reference_module
 
     @pytest.fixture
     def tmp_path(self) -> Iterator[Path]:

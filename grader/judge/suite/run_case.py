@@ -8,6 +8,7 @@ from hypothesis.errors import StopTest, UnsatisfiedAssumption
 from grader.judge.client.channel import GraderFault
 from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
+from grader.judge.feedback.asserts import noting_comparisons
 from grader.judge.feedback.failure import Failure
 from grader.judge.suite.hypothesis_adapter import Example, Property
 from grader.judge.wire.error_info import Kind
@@ -82,7 +83,8 @@ class CaseRun:
 
     def _call(self, example: Example) -> None:
         try:
-            self._test(**example)
+            with noting_comparisons():
+                self._test(**example)
             self._state.raise_pending()
         finally:
             self._state.drop_pending()

@@ -5,9 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.judge.client.connection import Connection
 from grader.judge.client.state import RunState
 from grader.judge.feedback.failure import Failure
+from grader.judge.report import TestInfo
+from grader.judge.spec import Fault
 from grader.judge.submission.environment import MODULE_NAME
+from grader.judge.suite.faults import unsupported
 from grader.judge.suite.pytest_adapter import Suite, Test
 from grader.judge.suite.run_case import NOT_THE_STUDENTS, CaseRun
 
@@ -23,6 +27,27 @@ class TestRun:
     smallest: Failure | None = None
     used: set[str] = field(default_factory=set)
     """The names that were called."""
+    fault: Fault | None = None
+    """If the failure is something that cannot cross the boundary."""
+
+
+class IsolatedRunner:
+    """Runs one file's tests in the judge, on a submission behind the boundary."""
+
+    def __init__(self, suite: Suite, connection: Connection, *, secret: bool) -> None:
+        self.connection = connection
+        self._suite = suite
+        self._tests = {test.info: test for test in suite.tests if test.info.secret == secret}
+        self.tests = list(self._tests)
+
+    def open(self) -> None:
+        self.connection.open()
+
+    def run(self, info: TestInfo, *, shrink: bool) -> TestRun:
+        test, connection = self._tests[info], self.connection
+        run = run_test(self._suite, test, connection.start_case, connection.state, shrink=shrink)
+        run.fault = unsupported(test, run.smallest)
+        return run
 
 
 def run_test(

@@ -17,6 +17,8 @@ class Kind(StrEnum):
     SIGNATURE = "signature"
     MISSING = "missing"
     SYNTAX = "syntax"
+    FORBIDDEN = "forbidden"
+    """It uses something that the problem forbids."""
     REFUSED = "refused"
     """It tried to exit, or to read input."""
     CHANGED_ARGUMENT = "changed argument"

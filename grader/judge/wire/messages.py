@@ -30,6 +30,13 @@ class Op(StrEnum):
     """The result is a list of the next `args[0]` items of `target`, or of those before an exception."""
     STAGE = "stage"
     """The result is a function that makes the calls `args[0]` on `target` so many times over."""
+    RUN = "run"
+    """Run the source as a program, on the input `args[0]`. The result is what it printed."""
+    # These are for tests that share the submission's process.
+    COLLECT = "collect"
+    """Import the test file `name`, from the sources `args[0]`. The result is its tests, or an error."""
+    TEST = "test"
+    """Run the cases `args[0]` of the test `name`. The result has an outcome for each that ran."""
     # These try a failure's script.
     RESTART = "restart"
     OUTLINE = "outline"

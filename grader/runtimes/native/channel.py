@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 
 from grader.judge.client.channel import GraderFault, Serve, Stopped
+from grader.judge.spec import Rules
 from grader.judge.wire import codec
 from grader.runtimes.native.child_clock import INTERVAL, ChildClock
 from grader.runtimes.native.forkserver_client import ForkServer
@@ -25,9 +26,9 @@ class ChildChannel:
 
     shortest_timing = 0.0005
 
-    def __init__(self, fork_server: ForkServer, memory_mib: int) -> None:
+    def __init__(self, fork_server: ForkServer, memory_mib: int, rules: Rules | None = None) -> None:
         self._fork_server = fork_server
-        self._socket = FrameSocket(fork_server.spawn(memory_mib), _MAX_REPLY)
+        self._socket = FrameSocket(fork_server.spawn(memory_mib, rules), _MAX_REPLY)
         self._pid = 0
         self._clock: ChildClock
 

@@ -1,21 +1,27 @@
 """The fork server: a clean interpreter that forks one confined process for each submission.
 
-It has imported NumPy, and never holds a test, a submission or the server's environment. Its orders are
-fixed-size messages on one socket, some with a socket attached.
+It has imported NumPy and one set of packages, and never holds a test, a submission or the server's
+environment. Its orders are fixed-size messages on one socket, some with a socket attached.
 """
 
 import gc
 import importlib
+import json
 import os
 import signal
 import socket
 import struct
+import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from grader.judge.preload import preload
+from grader.judge.provided import Provided
+from grader.judge.spec import Rules
 from grader.judge.submission.executor import Executor, warm_up
 from grader.judge.wire.output import Capture
 from grader.runtimes.native.forkserver_protocol import (
@@ -29,6 +35,7 @@ from grader.runtimes.native.forkserver_protocol import (
     STILL_RUNNING,
     TIME_IS_UP,
     UNKNOWN_CHILD,
+    Libraries,
 )
 from grader.runtimes.native.sandbox import Mode, Sandbox, Unavailable
 
@@ -40,21 +47,30 @@ _PRELOADED = """
 """
 _exit, _write = os._exit, os.write
 """Bound now, as a submission may replace them."""
+MakeExecutor = Callable[[Capture, Rules], Executor]
 
 
-def main(control_fd: int, mode: Mode, library: list[str]) -> None:
+def main(control_fd: int, mode: Mode, library: list[str], extras: list[Any]) -> None:
+    libraries = Libraries(*extras)
     control = socket.socket(fileno=control_fd)
     for name in _PRELOADED.split():
         with suppress(ImportError):
             importlib.import_module(name)
+    preload(libraries.preloaded)
+    make_executor = _shared_executor(libraries) if libraries.runs_tests else _isolated_executor
     try:
-        sandbox = Sandbox(mode, [Path(folder) for folder in library])
+        sandbox = Sandbox(
+            mode, [Path(folder) for folder in library], [Path(path) for path in libraries.paths]
+        )
         _try_sandbox(sandbox)
     except Unavailable as error:
         control.sendall(str(error).encode())
         return
     warm_up()
+    # A package that loads a library of its own later must not start threads either.
+    kept = {name: value for name, value in os.environ.items() if name.endswith("_NUM_THREADS")}
     os.environ.clear()
+    os.environ.update(kept if libraries.preloaded else {})
     gc.freeze()
     gc.set_threshold(10_000)
     control.sendall(READY)
@@ -64,7 +80,7 @@ def main(control_fd: int, mode: Mode, library: list[str]) -> None:
         (order, number), fds = ORDER.unpack(message[0]), message[1]
         if order == SPAWN:
             if (pid := os.fork()) == 0:
-                _serve(fds[0], sandbox, memory_mib=number)
+                _serve(fds[0], sandbox, number, make_executor)
             children.append(pid)
         elif order == END:
             status = _end(number, children, wants_status=bool(fds))
@@ -75,6 +91,22 @@ def main(control_fd: int, mode: Mode, library: list[str]) -> None:
         for fd in fds:
             os.close(fd)
     _end_all(children)
+
+
+def _isolated_executor(capture: Capture, rules: Rules) -> Executor:
+    return Executor(capture, rules=rules)
+
+
+def _shared_executor(libraries: Libraries) -> MakeExecutor:
+    """Only a server for shared tests imports pytest, which would make every other child slower to fork."""
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    from grader.judge.shared import executor
+
+    with tempfile.TemporaryDirectory(prefix="grader-") as folder:
+        set_hypothesis_home_dir(folder)
+        executor.warm_up(properties="hypothesis" in libraries.preloaded)
+    return executor.SharedExecutor
 
 
 def _try_sandbox(sandbox: Sandbox) -> None:
@@ -121,13 +153,15 @@ def _end_all(children: list[int]) -> None:
         os.waitpid(children.pop(), 0)
 
 
-def _serve(fd: int, sandbox: Sandbox, memory_mib: int) -> NoReturn:
+def _serve(fd: int, sandbox: Sandbox, memory_mib: int, make_executor: MakeExecutor) -> NoReturn:
     """The life of a submission's process."""
     try:
-        sandbox.apply(memory_mib, keep_fd=fd)
-        executor = Executor(Capture())
-        executor.take_over_process()
         with open(fd, "rb", closefd=False) as requests:
+            rules: Rules = json.loads(requests.read(*NUMBER.unpack(requests.read(NUMBER.size))))
+            Provided(rules).move_in()
+            sandbox.apply(memory_mib, keep_fd=fd, provided=rules.get("folder"))
+            executor = make_executor(Capture(), rules)
+            executor.take_over_process()
 
             def send(message: bytes, *, is_callback: bool = False) -> None:
                 data = FRAME.pack(len(message), is_callback) + message

@@ -6,25 +6,38 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from grader.judge.client.channel import GraderFault
-from grader.runtimes.native.forkserver_protocol import END, NUMBER, ORDER, READY, RESET, SPAWN, UNKNOWN_CHILD
+from grader.judge.spec import Rules
+from grader.runtimes.native.forkserver_protocol import (
+    END,
+    NUMBER,
+    ORDER,
+    READY,
+    RESET,
+    SPAWN,
+    UNKNOWN_CHILD,
+    USUAL_LIBRARIES,
+    Libraries,
+)
 
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
 # With -S the path starts as the standard library alone, which is what a submission may read.
 _START = """
 import json, sys
-fd, mode, packages = json.loads(sys.argv.pop())
+fd, mode, packages, libraries = json.loads(sys.argv.pop())
 library = sys.path[:]
 sys.path += packages
 from grader.runtimes.native.forkserver import main
-main(fd, mode, library)
+main(fd, mode, library, libraries)
 """
 
 
 class ForkServer:
-    def __init__(self, mode: str) -> None:
+    def __init__(self, mode: str, libraries: Libraries = USUAL_LIBRARIES) -> None:
+        self.mode = mode
         self._control, theirs = socket.socketpair()
         environment = {**ONE_THREAD, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
         if "LD_LIBRARY_PATH" in os.environ:  # Some builds of Python cannot start without it.
@@ -37,7 +50,7 @@ class ForkServer:
                     "-P",
                     "-c",
                     _START,
-                    json.dumps([theirs.fileno(), mode, _package_folders()]),
+                    json.dumps([theirs.fileno(), mode, _package_folders(libraries), libraries]),
                 ],
                 env=environment,
                 cwd="/",
@@ -53,9 +66,12 @@ class ForkServer:
             raise GraderFault("the fork server did not start")
         return None if message == READY else message.decode()
 
-    def spawn(self, memory_mib: int) -> socket.socket:
+    def spawn(self, memory_mib: int, rules: Rules | None = None) -> socket.socket:
         """A socket to a new child, which may still be starting."""
-        return self._ask(SPAWN, memory_mib)
+        child, text = self._ask(SPAWN, memory_mib), json.dumps(rules or {}).encode()
+        with suppress(ConnectionError):  # It is then found not to have started.
+            child.sendall(NUMBER.pack(len(text)) + text)
+        return child
 
     def end(self, pid: int) -> None:
         self._order(END, pid)
@@ -87,7 +103,8 @@ class ForkServer:
             raise GraderFault("the fork server has stopped") from error
 
 
-def _package_folders() -> list[str]:
+def _package_folders(libraries: Libraries) -> list[str]:
     specs = map(importlib.util.find_spec, ("numpy", "grader", "landlock", "pyseccomp"))
     origins = [Path(spec.origin) for spec in specs if spec and spec.origin]
-    return list(dict.fromkeys(str(path.parents[path.name == "__init__.py"]) for path in origins))
+    folders = [str(path.parents[path.name == "__init__.py"]) for path in origins]
+    return list(dict.fromkeys([*folders, *map(os.path.dirname, libraries.paths)]))

@@ -2,11 +2,13 @@
 
 import signal
 import struct
+from typing import NamedTuple
 
 ORDER = struct.Struct("<ii")
 """One of the three below, and its number."""
 SPAWN = 1
-"""Fork a child with this many MiB, to serve the attached socket. Its first message is its process id."""
+"""Fork a child with this many MiB, to serve the attached socket. It first reads the problem's `Rules` there,
+as JSON after its length, and its first message is its process id."""
 END = 2
 """Kill the child with this id. If a socket is attached, say there how the child had ended."""
 RESET = 3
@@ -21,3 +23,15 @@ STILL_RUNNING = 1 << 16
 UNKNOWN_CHILD = STILL_RUNNING + 1
 """Answers to END that no exit code can be mistaken for."""
 TIME_IS_UP = signal.SIGUSR1
+
+
+class Libraries(NamedTuple):
+    """What a fork server's children have beyond NumPy and the standard library."""
+
+    preloaded: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    """The top-level files and folders of the packages."""
+    runs_tests: bool = False
+
+
+USUAL_LIBRARIES = Libraries()

@@ -13,28 +13,39 @@ import traceback
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, NoReturn
 
 from grader.judge import warmup
 from grader.judge.client.callbacks import interrupt_if_overdue
-from grader.judge.client.channel import Channel
+from grader.judge.client.channel import Channel, GraderFault
 from grader.judge.feedback.diagnosis import KnownMistake
-from grader.judge.grading import Grading, Options
+from grader.judge.grading import AnySuite, Grading, Options, suite_for
+from grader.judge.preload import preload
 from grader.judge.reference_run import profile_reference
 from grader.judge.report import plain
+from grader.judge.shared.suite import SharedSuite
+from grader.judge.spec import Spec
 from grader.judge.submission.environment import seeding_warning
-from grader.judge.suite.pytest_adapter import Suite, SuiteError
+from grader.judge.suite.errors import SuiteError
+from grader.judge.suite.pytest_adapter import Suite
 from grader.runtimes.native.channel import ChildChannel
 from grader.runtimes.native.forkserver_client import ForkServer
+from grader.runtimes.native.forkserver_protocol import USUAL_LIBRARIES, Libraries
+from grader.runtimes.native.time_limit import time_limit
 
 _USUAL_MEMORY_MIB = 512
+_COLLECT_SECONDS = 10
+"""Of processor time or sleep, to import a problem's tests."""
+_RECORD_SECONDS = 60
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @dataclass
 class _Loaded:
-    suite: Suite
+    suite: AnySuite
+    fork_server: ForkServer
     mistakes: list[KnownMistake] = field(default_factory=list)
 
 
@@ -55,6 +66,7 @@ class Host:
         self._control = control
         self._jobs = jobs
         self._fork_server = fork_server
+        self._fork_servers = {USUAL_LIBRARIES: fork_server}
         self._core = core
         self._problems: dict[str, _Loaded] = {}
         self._warmup = warmup.suite()
@@ -88,14 +100,32 @@ class Host:
         if "mistakes" in request:
             self._problems[slug].mistakes = request["mistakes"]
             return {}
+        spec: Spec = request["spec"]
+        preloaded, paths, runs_tests = request["libraries"]
+        fork_server = self._fork_server_with(Libraries(tuple(preloaded), tuple(paths), runs_tests))
+        examples = request["examples"]
         try:
-            suite = Suite(request["spec"])
-            examples = request["examples"] if request["examples"] is not None else suite.record()
+            if not runs_tests:
+                preload(preloaded)
+            with time_limit(_COLLECT_SECONDS):
+                suite = suite_for(spec)
+            if examples is None and isinstance(suite, Suite):
+                with time_limit(_RECORD_SECONDS):
+                    examples = suite.record()
+            elif examples is None and isinstance(suite, SharedSuite):
+                examples = suite.record(lambda: ChildChannel(fork_server, spec["memory_mib"], spec["rules"]))
         except SuiteError as error:
             return {"broken": str(error), "file": error.file}
         suite.restore(examples)
-        self._problems[slug] = _Loaded(suite)
+        self._problems[slug] = _Loaded(suite, fork_server)
         return {"tests": plain([test.info for test in suite.tests]), "examples": examples}
+
+    def _fork_server_with(self, libraries: Libraries) -> ForkServer:
+        if libraries not in self._fork_servers:
+            self._fork_servers[libraries] = ForkServer(self._fork_server.mode, libraries)
+            if refusal := self._fork_servers[libraries].wait_until_ready():
+                raise GraderFault(refusal)
+        return self._fork_servers[libraries]
 
     def _warm_up(self, child: ChildChannel, code: str) -> None:
         report = Grading(
@@ -119,22 +149,24 @@ class Host:
     def _judge(self) -> NoReturn:
         try:
             self._control.close()
-            self._fork_server.reset()
+            for fork_server in self._fork_servers.values():
+                fork_server.reset()
             gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
             spares = self._spares()
             job = json.loads(self._jobs.recv_bytes())
             problem = self._problems[job["slug"]]
-            memory_mib = problem.suite.spec["memory_mib"]
-            if memory_mib != _USUAL_MEMORY_MIB:
-                spares = [ChildChannel(self._fork_server, memory_mib)]
+            memory_mib, rules = problem.suite.spec["memory_mib"], problem.suite.spec.get("rules")
+            new_child = partial(ChildChannel, problem.fork_server, memory_mib, rules)
+            if memory_mib != _USUAL_MEMORY_MIB or rules:
+                spares = [new_child()]
             has_secrets = (
                 problem.suite.tests[-1].info.secret and "code" in job and job["options"].get("secret", True)
             )
             if has_secrets and len(spares) < 2:
-                spares.append(ChildChannel(self._fork_server, memory_mib))  # Starts while hidden tests run.
+                spares.append(new_child())  # Starts while hidden tests run.
 
             def open_channel() -> Channel:
-                child = spares.pop(0) if spares else ChildChannel(self._fork_server, memory_mib)
+                child = spares.pop(0) if spares else new_child()
                 if self._core is not None:
                     child.share_core(self._core)
                 return child

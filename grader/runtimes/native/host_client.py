@@ -66,9 +66,9 @@ class HostClient:
                 raise SandboxUnavailable(f"Submissions cannot be confined here: {refusal}.")
             self._ready = True
 
-    def load(self, request: dict[str, Any]) -> dict[str, Any]:
+    def load(self, request: dict[str, Any], extra_seconds: float = 0) -> dict[str, Any]:
         self.wait_until_ready()
-        return self._ask(self._control, request, _START_SECONDS)
+        return self._ask(self._control, request, _START_SECONDS + extra_seconds)
 
     def judge(self, job: dict[str, Any], seconds: float) -> dict[str, Any]:
         return self._ask(self._jobs, job, seconds)

@@ -53,6 +53,7 @@ class JudgePool:
             for host in self._hosts:
                 host.stop() if host in self._free else host.kill()
             self._changed.notify_all()
+        self._problems.folders.close()
 
     def grade(
         self,

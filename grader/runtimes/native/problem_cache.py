@@ -8,9 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.course import CourseError, Problem
+from grader.course.packages import find_packages
 from grader.judge.report import TestInfo, plain
-from grader.judge.spec import HIDDEN, REFERENCE, Profile, Spec
+from grader.judge.spec import HIDDEN, REFERENCE, Profile
+from grader.problem_spec import browser_archive, spec_of
+from grader.provided_folders import ProvidedFolders
 from grader.runtimes.native import disk_cache
+from grader.runtimes.native.forkserver_protocol import Libraries
 from grader.runtimes.native.host_client import HostClient
 
 WithHost = Callable[[Callable[[HostClient], Any]], Any]
@@ -34,6 +38,7 @@ class Advice:
 class ProblemCache:
     def __init__(self, with_host: WithHost) -> None:
         self._with_host = with_host
+        self.folders = ProvidedFolders()
         self._collected: dict[str, Collected] = {}
         self._profiles: dict[str, tuple[str, Profile]] = {}
         self._advice: dict[str, Advice] = {}
@@ -64,7 +69,7 @@ class ProblemCache:
             known = self._profiles.get(problem.slug)
             if known and known[0] == problem.version:
                 return known[1]
-            name = disk_cache.key("profile", problem.version)
+            name = disk_cache.key("profile", _cache_key(problem))
             profile: Profile | None = disk_cache.read(name)
             if profile is None:
                 answer = self._run(problem, None, {})
@@ -98,7 +103,7 @@ class ProblemCache:
         tests = [test for test in collected.tests if not test.secret]
         hidden = {test.id for test in tests}
         payload = {
-            "spec": _spec(problem, {name: text for name, text in problem.tests.items() if name == HIDDEN}),
+            "spec": spec_of(problem, {name: text for name, text in problem.tests.items() if name == HIDDEN}),
             "tests": plain(tests),
             "examples": {
                 key: value for key, value in collected.examples.items() if not key.startswith("secret/")
@@ -111,6 +116,8 @@ class ProblemCache:
             },
             "mistakes": self.advice(problem).mistakes,
         }
+        if archive := browser_archive(problem):
+            payload["archive"] = archive
         return json.dumps(payload, separators=(",", ":"))
 
     def _run(self, problem: Problem, advice: Advice | None, job: dict[str, Any]) -> dict[str, Any]:
@@ -125,11 +132,15 @@ class ProblemCache:
         return answer
 
     def _load_tests(self, host: HostClient, problem: Problem) -> Collected:
-        name = disk_cache.key("examples", problem.version)
+        name = disk_cache.key("examples", _cache_key(problem))
         known = self._collected.get(problem.slug)
         examples = known.examples if known and known.version == problem.version else disk_cache.read(name)
-        spec = _spec(problem, {**problem.tests, REFERENCE: problem.reference})
-        answer = host.load({"slug": problem.slug, "spec": spec, "examples": examples})
+        spec = spec_of(problem, {**problem.tests, REFERENCE: problem.reference})
+        if problem.provided or not problem.isolated:
+            spec["rules"]["folder"] = str(self.folders.folder_of(problem))
+        request = {"slug": problem.slug, "spec": spec, "examples": examples, "libraries": _libraries(problem)}
+        # Listing shared tests runs the reference, and an empty file.
+        answer = host.load(request, extra_seconds=0 if problem.isolated else 16 * problem.limits.cpu_seconds)
         if "broken" in answer:
             folder = problem.reference_folder if answer["file"] == REFERENCE else problem.folder
             raise CourseError(f"{folder}/{answer['broken']}")
@@ -144,19 +155,22 @@ class ProblemCache:
         return collected
 
     def _behaviour(self, problem: Problem, code: str) -> Any:
-        name = disk_cache.key("behaviour", problem.version, code)
+        name = disk_cache.key("behaviour", _cache_key(problem), code)
         if (behaviour := disk_cache.read(name)) is None:
             behaviour = self.judge(problem, code, None, secret=False, shrink=False)["behaviour"]
             disk_cache.write(name, behaviour)
         return behaviour
 
 
-def _spec(problem: Problem, files: dict[str, str]) -> Spec:
-    return Spec(
-        slug=problem.slug,
-        version=problem.version,
-        cpu_seconds=problem.limits.cpu_seconds,
-        memory_mib=problem.limits.memory_mib,
-        may_change_arguments=problem.submission.may_change_arguments,
-        files=files,
-    )
+def _cache_key(problem: Problem) -> list[str]:
+    return [problem.version, *(f"{package.name} {package.version}" for package in problem.packages)]
+
+
+def _libraries(problem: Problem) -> Libraries:
+    """Shared tests have the test frameworks too."""
+    packages = [*problem.packages, *(() if problem.isolated else find_packages(("pytest", "hypothesis")))]
+    preloaded = {module for package in problem.packages if package.is_named for module in package.modules}
+    if not problem.isolated and any("hypothesis" in source for source in problem.tests.values()):
+        preloaded.add("hypothesis")
+    paths = {str(path) for package in packages for path in package.paths}
+    return Libraries(tuple(sorted(preloaded)), tuple(sorted(paths)), not problem.isolated)

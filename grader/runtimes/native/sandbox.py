@@ -1,7 +1,8 @@
 """The sandbox: what a submission's process does to itself before it runs any of the submission.
 
-Landlock leaves it the standard library and NumPy to read. A seccomp allow-list takes away the network,
-new processes and threads, signals to others and every way of writing a file. Limits bound its memory.
+Landlock leaves it the standard library, NumPy, and the problem's packages and provided files to read. A
+seccomp allow-list takes away the network, new processes and threads, signals to others and every way of
+writing a file. Limits bound its memory.
 """
 
 import ctypes
@@ -11,6 +12,7 @@ import os
 import resource
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -40,7 +42,7 @@ class Unavailable(Exception):
 class Sandbox:
     """Made once, before forking; `apply` is then quick."""
 
-    def __init__(self, mode: Mode, library: list[Path]) -> None:
+    def __init__(self, mode: Mode, library: list[Path], packages: Sequence[Path] = ()) -> None:
         self._mode = mode
         if mode == "none":
             return
@@ -49,10 +51,11 @@ class Sandbox:
         if mode == "user" and os.geteuid() != 0:
             raise Unavailable("only root can run a submission as another user")
         self._libc = ctypes.CDLL(None)
-        self._files = _file_rules(library) if mode == "full" else None
+        self._readable = [*_library_entries(library), *packages]
+        self._files = _file_rules(self._readable) if mode == "full" else None
         self._calls = _system_call_filter()
 
-    def apply(self, memory_mib: int, keep_fd: int) -> None:
+    def apply(self, memory_mib: int, keep_fd: int, provided: str | None = None) -> None:
         if sys.platform == "linux":
             mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
             _limit(resource.RLIMIT_AS, mapped + (memory_mib << 20))
@@ -62,7 +65,7 @@ class Sandbox:
             os.setgid(NOBODY)
             os.setuid(NOBODY)
         if self._mode == "full" and self._files:
-            self._files.apply()
+            (_file_rules([*self._readable, Path(provided)]) if provided else self._files).apply()
         os.dup2(1, 2)
         os.closerange(3, keep_fd)
         os.closerange(keep_fd + 1, 1024)
@@ -79,24 +82,30 @@ def _limit(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value, value))
 
 
-def _file_rules(library: list[Path]) -> Any:
+def _file_rules(readable: list[Path]) -> Any:
     import landlock
 
     try:
         rules = landlock.Ruleset()
     except (landlock.LandlockError, OSError) as error:
         raise Unavailable(f"the kernel does not offer Landlock, which needs Linux 5.13 ({error})") from None
+    for path in readable:
+        listing = landlock.FSAccess.READ_DIR if path.is_dir() else 0
+        rules.allow(path, rules=landlock.FSAccess.READ_FILE | listing)
+    return rules
+
+
+def _library_entries(library: list[Path]) -> list[Path]:
     numpy = Path(np.__file__).parent
     grader = Path(__file__).resolve().parents[2]
     # Outside a virtual environment, installed packages and their courses lie inside the standard
     # library's folder. So that folder is granted entry by entry.
     entries = [entry for folder in library if folder.is_dir() for entry in folder.iterdir()]
-    for path in [*entries, numpy, numpy.with_name("numpy.libs")]:
-        if path.name in _PACKAGE_FOLDERS or not path.exists() or grader.is_relative_to(path.resolve()):
-            continue
-        listing = landlock.FSAccess.READ_DIR if path.is_dir() else 0
-        rules.allow(path, rules=landlock.FSAccess.READ_FILE | listing)
-    return rules
+    return [
+        path
+        for path in [*entries, numpy, numpy.with_name("numpy.libs")]
+        if path.name not in _PACKAGE_FOLDERS and path.exists() and not grader.is_relative_to(path.resolve())
+    ]
 
 
 def _system_call_filter() -> Any:

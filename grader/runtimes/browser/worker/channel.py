@@ -20,13 +20,14 @@ from typing import NotRequired, TypedDict
 
 from grader.judge.client.callbacks import interrupt_if_overdue
 from grader.judge.client.channel import InProcessCallbacks, Serve, Stopped
+from grader.judge.shared.executor import executor_for
+from grader.judge.spec import Rules
 from grader.judge.submission.executor import Executor
 from grader.judge.wire.output import Capture
 from grader.runtimes.browser.worker import clock
 from grader.runtimes.browser.worker.announcer import Announcer, Emit, Lost
 from grader.runtimes.runaway_memory import overrun_status
 
-_FILENAME = "solution.py"
 _LOOKS = (1 / 8, 1 / 2)
 """The parts of its time after which a call's memory, and its share of the processor, are measured."""
 _TOO_LATE = 3 / 4
@@ -228,7 +229,7 @@ class Supervisor:
             self._announce(call, call.seconds - self._used(call))
         if self._used(call) <= call.seconds:
             return
-        if any(at.f_code.co_filename == _FILENAME for at, _ in traceback.walk_stack(frame)):
+        if any(at.f_code.co_filename == call.executor.filename for at, _ in traceback.walk_stack(frame)):
             if call.last_words is None:
                 call.sizes += (_allocated_bytes(),)
                 call.last_words = call.executor.last_words(frame)
@@ -241,11 +242,11 @@ class Supervisor:
 class WatchedChannel:
     """A fresh copy of the submission."""
 
-    def __init__(self, supervisor: Supervisor) -> None:
+    def __init__(self, supervisor: Supervisor, rules: Rules) -> None:
         self.shortest_timing = max(0.002, 10 * clock.resolution())
         self._supervisor = supervisor
         self._capture = Capture(echo=supervisor.printed)
-        self._executor = Executor(self._capture, _FILENAME)
+        self._executor = executor_for(self._capture, rules)
 
     def exchange(
         self, request: bytes, seconds: float, serve: Serve, *, timed: bool = False

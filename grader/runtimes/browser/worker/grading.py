@@ -5,20 +5,22 @@ A run may leave anything changed, the tests' data included: the worker rewinds t
 
 import gc
 import json
+from functools import partial
 from typing import Any, NamedTuple
 
 from grader.judge import warmup
 from grader.judge.feedback.diagnosis import KnownMistake
-from grader.judge.grading import Grading, Options
+from grader.judge.grading import AnySuite, Grading, Options, suite_for
 from grader.judge.report import plain
-from grader.judge.spec import Profile
-from grader.judge.suite.pytest_adapter import Suite
+from grader.judge.shared import executor
+from grader.judge.spec import Profile, Rules
 from grader.runtimes.browser.worker.announcer import Emit
 from grader.runtimes.browser.worker.channel import History, Supervisor, WatchedChannel
+from grader.runtimes.browser.worker.files import install
 
 
 class _Loaded(NamedTuple):
-    suite: Suite
+    suite: AnySuite
     profile: Profile
     mistakes: list[KnownMistake]
 
@@ -30,10 +32,14 @@ def load(payload_json: str, emit: Emit) -> None:
     """Collect a problem's tests, from `JudgePool.browser_payload`, unless this version is here already."""
     payload = json.loads(payload_json)
     spec = payload["spec"]
+    if "rules" in spec:
+        install(spec, payload.get("archive"))
     if (known := _problems.get(spec["slug"])) and known.suite.spec == spec:
         suite = known.suite
     else:
-        suite = Suite(spec)
+        if spec.get("rules", {}).get("shared"):
+            executor.warm_up(properties=any("hypothesis" in source for source in spec["files"].values()))
+        suite = suite_for(spec)
         suite.restore(payload["examples"])
     _problems[spec["slug"]] = _Loaded(suite, payload["profile"], payload["mistakes"])
     gc.freeze()
@@ -42,6 +48,10 @@ def load(payload_json: str, emit: Emit) -> None:
 def run(request: dict[str, Any], emit: Emit) -> dict[str, Any]:
     """Grade `{"problem", "code", "history"}`, and give the Report."""
     return _grade(_problems[request["problem"]], request["code"], request["history"], emit)
+
+
+def rules_of(slug: str) -> Rules:
+    return _problems[slug].suite.spec.get("rules", {})
 
 
 def warm_up() -> None:
@@ -54,9 +64,8 @@ def warm_up() -> None:
 def _grade(problem: _Loaded, code: str, history: History, emit: Emit) -> dict[str, Any]:
     supervisor = Supervisor(history, lambda: grading.running.id if grading.running else "", emit)
     options = Options(secret=False)
-    grading: Grading = Grading(
-        problem.suite, problem.profile, code, lambda: WatchedChannel(supervisor), "pyodide", options
-    )
+    open_channel = partial(WatchedChannel, supervisor, problem.suite.spec.get("rules", {}))
+    grading: Grading = Grading(problem.suite, problem.profile, code, open_channel, "pyodide", options)
     with supervisor.watching():
         report = grading.run(
             problem.mistakes, lambda result: emit({"type": "result", "result": plain(result)})

@@ -1,0 +1,140 @@
+"""Answers the judge's requests where the tests run beside the submission. Nothing here is trusted."""
+
+import builtins
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pytest
+
+from grader.judge.shared import explain
+from grader.judge.shared.importer import Importer, own_modules
+from grader.judge.shared.records import Outcome, Raised
+from grader.judge.shared.session import Flaw, Session
+from grader.judge.shared.threads import InlineThreads
+from grader.judge.spec import HIDDEN, Rules
+from grader.judge.submission.environment import MODULE_NAME, reseed
+from grader.judge.submission.executor import Emit, Executor
+from grader.judge.submission.explain import own_frames
+from grader.judge.submission.loader import MemoryLoader
+from grader.judge.wire.error_info import Kind
+from grader.judge.wire.messages import Op, Request
+from grader.judge.wire.output import Capture
+
+_WARM_UP = """
+import unittest, unittest.mock, pytest, grader.testing
+
+class Cases(unittest.TestCase):
+    def test_equal(self):
+        with self.subTest(number=1):
+            self.assertEqual("a", "b")
+
+@pytest.mark.parametrize("number", [1])
+def test_equal(number, capsys):
+    assert [number] == [2]
+"""
+_PROPERTY = """
+from hypothesis import given, strategies
+
+@given(strategies.text(), strategies.floats())
+def test_property(text, number):
+    assert len(text) < 2
+"""
+
+
+class SharedExecutor(Executor):
+    def __init__(self, capture: Capture, rules: Rules) -> None:
+        self._name = rules.get("module", MODULE_NAME)
+        super().__init__(capture, f"{self._name.replace('.', '/')}.py", rules)
+        self._importer = Importer(rules)
+        self._threads = InlineThreads()
+        self._session: Session
+
+    def _own_modules(self) -> list[str]:
+        return list(dict.fromkeys([*super()._own_modules(), *own_modules(self._rules)]))
+
+    def _do_load(self, request: Request, emit: Emit) -> None:
+        """The code runs when a test imports it, as it would under pytest."""
+        loader = MemoryLoader(self._compile(request.args[0]), request.args[0])
+        self._importer.add_submission(loader)
+        self._session = Session.take()
+        self._session.submission = self._name, loader
+        self._session.is_program = self._rules.get("is_program", False)
+        self._objects.export(self._module)
+        reseed()
+        emit(self._module)
+        emit(())
+
+    def _do_collect(self, request: Request, emit: Emit) -> None:
+        has_conftest = "conftest" in self._rules.get("provided_modules", ())
+        plugins = [*self._rules.get("pytest_plugins", ()), *["conftest"] * has_conftest]
+        try:
+            for filename, source in request.args[0].items():
+                self._importer.add_test_file(filename, source)
+            with self._as_under_pytest():
+                emit([tuple(test) for test in self._session.collect(request.name, plugins)])
+        except Flaw as flaw:
+            emit(tuple(Raised(str(Kind.TEST_ERROR), str(flaw), "", (), flaw.line, "", "")))
+        except BaseException as error:
+            frames = own_frames(traceback.walk_tb(error.__traceback__), self.filename)
+            if frames and frames[0][1] == "<module>":
+                raise  # The submission's own top level failed.
+            raised = self._explain(error)
+            line = error.lineno if isinstance(error, SyntaxError) and error.filename == request.name else None
+            emit(tuple(raised._replace(line=line or raised.line)))
+
+    def _do_test(self, request: Request, emit: Emit) -> None:
+        cases, outcomes = self._session.cases[request.name], []
+        with self._as_under_pytest():
+            for item in (cases[number] for number in request.args[0]):
+                self._threads.used = False
+                error, subtests = self._session.run(item), self._session.current_subtests
+                raised = None if error is None else self._explain(error, _which_case(item, subtests.failed))
+                outcomes.append(Outcome(raised, subtests.skipped, self._threads.used).plain())
+                if raised and raised.kind != Kind.SKIPPED:
+                    break
+        emit(outcomes)
+
+    def _explain(self, error: BaseException, note: str = "") -> Raised:
+        if isinstance(error, MemoryError):
+            raise error
+        return explain.raised(error, self.filename, self._name, note)
+
+    @contextmanager
+    def _as_under_pytest(self) -> Iterator[None]:
+        sys.meta_path.insert(0, self._importer)
+        try:
+            with pytest.MonkeyPatch.context() as patch:
+                self._threads.install(patch)
+                for name in ("exit", "quit"):
+                    patch.setattr(builtins, name, sys.exit, raising=False)
+                yield
+        finally:
+            sys.meta_path.remove(self._importer)
+
+
+def _which_case(item: pytest.Function, subtest: str) -> str:
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    given = ", ".join(f"{name} = {value!r:.300}" for name, value in parameters.items())
+    return " ".join([*[f"With {given}."] * bool(given), *[f"In the subtest {subtest}."] * bool(subtest)])
+
+
+def executor_for(capture: Capture, rules: Rules) -> Executor:
+    return SharedExecutor(capture, rules) if rules.get("shared") else Executor(capture, rules=rules)
+
+
+def warm_up(*, properties: bool = False) -> None:
+    """Import and start all that a submission's process would otherwise have to.
+
+    Hypothesis takes seconds to make its tables of characters, so that is done only for `properties`.
+    """
+    source = _WARM_UP + _PROPERTY * properties
+    executor = SharedExecutor(Capture(), Rules(shared=True))
+    results: list[object] = []
+    with executor._environment:
+        executor._do_load(Request(Op.LOAD, args=("",)), results.append)
+        executor._do_collect(Request(Op.COLLECT, name=HIDDEN, args=({HIDDEN: source},)), results.append)
+        for name in executor._session.cases:
+            executor._do_test(Request(Op.TEST, name=name, args=([0],)), results.append)
+    Session.prepare()
