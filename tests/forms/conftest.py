@@ -1,4 +1,4 @@
-"""The forms that an exercise can take: with provided files, packages or rules, a program, an existing suite."""
+"""The forms of an exercise: with provided files, packages or rules, a program, an existing suite."""
 
 import pytest
 

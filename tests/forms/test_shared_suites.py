@@ -431,5 +431,5 @@ def test_a_test_that_writes_a_file_is_the_authors_fault_and_no_mark(pool, tmp_pa
 
 
 def test_an_isolated_test_that_imports_the_submission_is_told_the_setting(pool, tmp_path):
-    with pytest.raises(CourseError, match='module = "shop".*isolated = false'):
+    with pytest.raises(CourseError, match=r'module = "shop".*isolated = false'):
         pool.describe(write_problem(tmp_path, "import shop", "price = 1"))
