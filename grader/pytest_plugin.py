@@ -128,7 +128,7 @@ def solution(request: pytest.FixtureRequest) -> Iterator[Any]:
         yield local.shared_module()
         return
     may_change = local.problem.submission.may_change_arguments
-    state = RunState(TimeBudget(), Trust(None), may_change_arguments=may_change)
+    state = RunState(TimeBudget(), Trust(None), may_change_arguments=may_change, rules=local.rules)
     connection = Connection(
         local.code, lambda: LocalChannel(Executor(None, str(local.path), local.rules)), state
     )

@@ -1,11 +1,13 @@
 """Checks of a result by value: its type first, then its shape, then its elements."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from grader.judge.checks.tables import expect_table
 from grader.judge.client.errors import CheckFailed, Comparison
-from grader.judge.client.plain import Opaque, as_data
+from grader.judge.client.plain import Opaque, as_data, is_table
 
 __tracebackhide__ = True
 
@@ -20,16 +22,25 @@ _INTEGER = frozenset({int, np.int64, np.int32})
 def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: str | None = None) -> None:
     """`got` equals `expected`: numbers within `rel` of it, in exactly its shape.
 
-    A list stands for an array, and a tuple for several results. Where terms cancel, give the size of the
-    largest as `terms`, and 1e-12 of it is allowed too. `note` is shown with a failure.
+    A list stands for an array, and a tuple for several results. A DataFrame or a Series needs its labels
+    too. Where terms cancel, give the size of the largest as `terms`, and 1e-12 of it is allowed too.
+    `note` is shown with a failure.
     """
     if type(got) in _FLOAT and type(expected) in _FLOAT:
         value, right = float(got), float(expected)
         if abs(value - right) - rel * abs(right) <= 0:
             return
+    if is_table(expected):
+        if type(got) is not type(expected):
+            raise wrong_type(got, _name(expected), expected, note)
+        expect_table(got, expected, partial(_differ, rel=rel, terms=terms), note)
+        return
     if type(expected) not in (tuple, dict):  # Their parts are made plain as each is checked.
         expected = as_data(expected)
-    wanted = None if isinstance(expected, (tuple, dict, str)) else _as_numbers(expected, "biufc")
+    has_tables = type(expected) is list and any(map(is_table, expected[:1]))
+    wanted = (
+        None if has_tables or isinstance(expected, (tuple, dict, str)) else _as_numbers(expected, "biufc")
+    )
     if wanted is not None:
         array = _shaped(
             got, wanted.shape, expected, note, kinds="biufc" if wanted.dtype.kind == "c" else "biuf"
@@ -46,7 +57,7 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
     elif type(data := as_data(got)) is dict is type(expected) and data.keys() == expected.keys():
         for key, value in expected.items():
             expect(data[key], value, rel=rel, terms=terms, note=note)
-    elif isinstance(expected, dict) or isinstance(data, np.ndarray) or data != expected:
+    elif isinstance(expected, dict) or isinstance(data, np.ndarray) or is_table(data) or data != expected:
         if type(data) is not type(expected):
             raise wrong_type(got, _name(expected), expected, note)
         raise CheckFailed(
@@ -135,10 +146,14 @@ def _expect_close(
                 break
         else:
             return
+    if (differs := _differ(array, target, rel, terms)).any():
+        raise _wrong_values(got, array, wanted, differs, note)
+
+
+def _differ(array: np.ndarray, target: np.ndarray, rel: float, terms: Any) -> np.ndarray:
     with np.errstate(all="ignore"):
         close = np.abs(array - target) - rel * np.abs(target) <= CANCELLATION * np.abs(terms)
-    if not close.all() and (differs := np.asarray(~close & (array != target))).any():
-        raise _wrong_values(got, array, wanted, differs, note)
+    return np.asarray(~close & (array != target))
 
 
 def _wrong_values(
@@ -165,6 +180,8 @@ def _not_finite(array: np.ndarray) -> str:
 
 def _parts(got: Any, count: int, expected: Any, note: str | None) -> list[Any]:
     data = got if type(got) in (tuple, list) else as_data(got)
+    if is_table(data):
+        data = data.to_numpy()
     is_sequence = type(data) in (tuple, list) or (isinstance(data, np.ndarray) and data.ndim > 0)
     if not is_sequence or len(data) != count:
         noun = "list" if isinstance(expected, list) else "tuple"
@@ -191,6 +208,8 @@ def _name(value: Any) -> str:
         return "None"
     if type(value) is Opaque:
         return f"an object of type {value.type_name}"
+    if is_table(value):
+        return f"a {type(value).__name__} of shape {value.shape}"
     if isinstance(value, np.ndarray):
         return f"a {value.dtype} array of shape {value.shape}"
     if isinstance(value, list | tuple):

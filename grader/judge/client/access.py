@@ -8,20 +8,11 @@ from types import CellType, CodeType, FrameType, MethodType, ModuleType
 from typing import Any
 from unittest import TestCase
 
+from grader.judge.wire.common_modules import TEST_FRAMEWORKS, is_library
 from grader.judge.wire.messages import FUNCTION_NAMES
-from grader.judge.wire.type_info import is_library
 
 _CLOSED_TYPES = (FrameType, CodeType, CellType, ModuleType, TestCase, string.Formatter)
-_CLOSED_PACKAGES = {
-    "grader",
-    "pytest",
-    "_pytest",
-    "pluggy",
-    "hypothesis",
-    "ctypes",
-    "_ctypes",
-    "_cffi_backend",
-}
+_CLOSED_PACKAGES = {"grader", *TEST_FRAMEWORKS, "ctypes", "_ctypes", "_cffi_backend"}
 _CLOSED_MEMBERS: dict[type, tuple[str, ...]] = {
     functools.partial: ("func", "args", "keywords"),
     AttributeError: ("obj",),

@@ -101,7 +101,7 @@ class Callbacks:
             return objects.member(target, name)
         if name not in FORWARDED:
             function = objects.member(target, name)
-            if objects.global_name(function) or not access.may_have(function):
+            if objects.global_name(function) or not objects.may_export(function):
                 raise Private(f"`{name}` is not a method of the test's {type(target).__name__}")
         elif not objects.may_use(target) or (
             name in ("__setattr__", "__delattr__") and not access.may_write(target, *request.args[:1])

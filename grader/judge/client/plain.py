@@ -1,5 +1,7 @@
 """Values as the checks and the feedback want them. Nothing here makes a request."""
 
+import math
+import sys
 from collections import deque
 from dataclasses import dataclass
 from decimal import Decimal
@@ -33,6 +35,12 @@ class Opaque:
         )
 
 
+def is_table(value: Any) -> bool:
+    """Whether it is a DataFrame or a Series."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and type(value) in (pandas.DataFrame, pandas.Series)
+
+
 def as_data(value: Any, depth: int = 0) -> Any:
     """The value in the simplest types that stand for it, with no proxy in it. Itself, if it is so already."""
     kind = type(value)
@@ -49,6 +57,8 @@ def as_data(value: Any, depth: int = 0) -> Any:
         if hasattr(kind, "mask") and value.mask.any():
             value = np.ma.filled(value.astype(float), np.nan)
         return np.asarray(value) if issubclass(kind, np.ndarray) else value
+    if package_type := _package_type(kind):
+        return _package_data(value, package_type, depth)
     if kind in (Fraction, Decimal):
         try:
             return float(value)
@@ -67,3 +77,17 @@ def as_data(value: Any, depth: int = 0) -> Any:
         return DATA_TYPES[base].join(simple)
     except (TypeError, ValueError):  # A key has become a list.
         return Opaque(kind.__name__)
+
+
+def _package_type(kind: type) -> str | None:
+    tag = DATA_TYPES[kind].tag if kind in DATA_TYPES else ""
+    return tag if tag.startswith(("pandas.", "sparse.")) else None
+
+
+def _package_data(value: Any, tag: str, depth: int) -> Any:
+    """A table keeps its labels, and so stays as it is."""
+    if tag in ("pandas.Index", "pandas.array"):
+        return as_data(value.tolist(), depth + 1)
+    if tag.startswith("sparse."):
+        return value.toarray() if math.prod(value.shape) <= MAX_ITEMS else Opaque(type(value).__name__)
+    return value

@@ -38,7 +38,7 @@ class Forwarder:
 
     def __init__(self, channel: Channel, state: RunState) -> None:
         self.state = state
-        self._objects = JudgeObjects(self, state.trust)
+        self._objects = JudgeObjects(self, state)
         self.module = RemoteModule(channel, self._objects, state)
         self._lock = threading.RLock()
         self._thread = threading.get_ident()

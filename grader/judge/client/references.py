@@ -6,19 +6,14 @@ from pathlib import PurePath
 from typing import Any
 
 from grader.judge.client import access
-from grader.judge.client.trust import Trust
-from grader.judge.wire.codec import Ref
+from grader.judge.client.state import RunState
+from grader.judge.wire import package_objects
+from grader.judge.wire.codec import Ref, Unsendable
+from grader.judge.wire.common_modules import CommonModules, is_library
 from grader.judge.wire.exceptions import ExceptionParts, parts_of
 from grader.judge.wire.objects import ObjectTable
 from grader.judge.wire.proxies import Owner, remote_of
-from grader.judge.wire.type_info import (
-    OPERATORS,
-    TypeInfo,
-    global_name,
-    is_data_class,
-    is_library,
-    loaded_global,
-)
+from grader.judge.wire.type_info import OPERATORS, TypeInfo, is_data_class
 
 __tracebackhide__ = True
 
@@ -33,23 +28,28 @@ class Private(AttributeError):
 class JudgeObjects(ObjectTable):
     private = True
 
-    def __init__(self, owner: Owner, trust: Trust) -> None:
-        super().__init__(owner)
+    def __init__(self, owner: Owner, state: RunState) -> None:
+        super().__init__(owner, CommonModules(state.rules))
         self.sealing = False
         """Whether the message being read should hold only data."""
         self.objects_read = 0
-        self._trust = trust
+        self._trust = state.trust
+        self._writes_back = state.may_change_arguments
         self._sealed: dict[int, Any] = {}
 
     def global_name(self, value: Any) -> list[str] | None:
-        return global_name(value)
+        return self.common.global_name(value)
 
     def find_global(self, module: str, name: str, built_in: str = "") -> Any:
         """Nothing is imported for a submission. A test that names a class has imported its module."""
-        found = loaded_global(module, name)
+        found = self.common.loaded(module, name)
         if not is_data_class(found):
             return _stand_in(name[:80], built_in)
         return _stand_in(name, "BaseException") if issubclass(found, _STOP_THE_JUDGE) else found
+
+    def local_class(self, module: str, name: str) -> Any:
+        found = None if is_library(module) else self.common.loaded(module, name)
+        return found if issubclass(type(found), type) else None
 
     def member(self, target: Any, name: str) -> Any:
         if not (self.may_use(target) and access.may_read(target, name)):
@@ -61,12 +61,21 @@ class JudgeObjects(ObjectTable):
         if id(target) not in self._numbers and not self.is_unnumbered(target):
             return False
         if isinstance(target, BaseException):  # Its own class may have methods, but a check's text is secret.
-            return access.may_have(type(target)) and not isinstance(target, AssertionError)
-        is_copy = isinstance(target, PurePath) or remote_of(target) or global_name(target)
-        return not is_copy and access.may_have(target)
+            return self.may_export(type(target)) and not isinstance(target, AssertionError)
+        name = self.global_name(target)
+        is_copy = (
+            isinstance(target, PurePath)
+            or remote_of(target)
+            or (name and not self.common.is_provided(name[0]))
+        )
+        return not is_copy and self.may_export(target)
 
     def may_export(self, value: Any) -> bool:
-        return access.may_have(value)
+        kind = value if issubclass(type(value), type) else type(value)
+        return access.may_have(value) and not self.common.is_package(kind.__module__)
+
+    def may_pass_for_local(self, info: TypeInfo, local: type) -> bool:
+        return local.__name__ == info.name and info.name in self._trust.classes
 
     def is_trusted(self, info: TypeInfo, bases: list[type]) -> bool:
         if self._trust.believes_class(info.name):
@@ -88,7 +97,17 @@ class JudgeObjects(ObjectTable):
     def refer(self, value: Any) -> Any:
         if issubclass(type(value), PurePath) and is_library(type(value).__module__):
             return Ref("path", (type(value).__name__, str(value), self.export(value)))
+        if self._is_package_object(value):
+            if self._writes_back:
+                kind = type(value).__name__
+                raise Unsendable(f"a {kind} with `may_change_arguments`, since its changes cannot come back")
+            return Ref("pickle", package_objects.dumps(value, self.common))
         return super().refer(value)
+
+    def _is_package_object(self, value: Any) -> bool:
+        kind = type(value)
+        is_other = issubclass(kind, type | BaseException) or remote_of(value)
+        return self.common.is_package(kind.__module__) and not is_other
 
     def proxy(self, number: int | None, kind: int, value: Any = None) -> Any:
         """Where data was expected, an object gets a second proxy, which forwards no operators."""

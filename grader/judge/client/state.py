@@ -6,7 +6,7 @@ from typing import Any, Self
 from grader.judge.client.call_log import CallLog
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Habit, Trust
-from grader.judge.spec import Spec
+from grader.judge.spec import Rules, Spec
 from grader.judge.wire.output import Transcript
 
 __tracebackhide__ = True
@@ -31,6 +31,7 @@ class RunState:
     trust: Trust
     memory_mib: int = 0
     may_change_arguments: bool = False
+    rules: Rules = field(default_factory=Rules)
     output: Transcript = field(default_factory=Transcript)
     log: CallLog = field(default_factory=CallLog)
     calls: list[Call] = field(default_factory=list)
@@ -48,7 +49,8 @@ class RunState:
 
     @classmethod
     def for_spec(cls, spec: Spec, budget: TimeBudget, trust: Trust) -> Self:
-        return cls(budget, trust, spec["memory_mib"], spec.get("may_change_arguments", False))
+        may_change_arguments = spec.get("may_change_arguments", False)
+        return cls(budget, trust, spec["memory_mib"], may_change_arguments, spec.get("rules", Rules()))
 
     def start_case(self) -> None:
         self.start_example()

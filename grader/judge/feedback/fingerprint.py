@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from grader.judge.client.plain import Opaque, as_data
+from grader.judge.client.plain import Opaque, as_data, is_table
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.show import source
 from grader.judge.wire.error_info import Kind
@@ -88,6 +88,10 @@ def _outline(value: Any, numbers: list[float], depth: int = 0) -> str:
     """A value's structure. Its first numbers, and a checksum of the rest, are appended to `numbers`."""
     if type(value) is Opaque:
         return "object"
+    if is_table(value):
+        labels = [repr(axis[:_VALUES].tolist()) for axis in value.axes]
+        cells = [_outline(row, numbers, 1) for row in value.iloc[:_VALUES].to_numpy(object).tolist()]
+        return _outline(" ".join([str(value.shape), *labels, *cells]), numbers)
     if isinstance(value, np.ndarray | np.generic | list | int | float):
         try:
             array = np.asarray(value, dtype=np.float64)

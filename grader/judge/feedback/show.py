@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.judge.client.plain import Opaque, as_data
+from grader.judge.client.plain import Opaque, as_data, is_table
 from grader.judge.report import Shown
 from grader.judge.wire.error_info import JudgeError
 from grader.judge.wire.messages import MODULE
 from grader.judge.wire.proxies import plain_value, remote_of
+from grader.judge.wire.type_info import is_named_tuple
 
 _PASTEABLE = 200
 """The most elements of an argument that are written out."""
@@ -38,8 +39,12 @@ def source(value: Any, names: dict[int, str], room: int = _PASTEABLE) -> str:
         inferred = value.size and value.dtype in (np.float64, np.int64, np.intp, np.bool_)
         items = source(value.tolist() if value.size <= room else _corner(np.asarray(value)), names, room)
         return f"np.array({items}{'' if inferred else f', dtype=np.{value.dtype.type.__name__}'})"
+    if is_table(value):
+        return _table_source(value, names, room)
     if isinstance(value, np.generic):
         return source(value.item(), names)
+    if is_named_tuple(type(value)):
+        return type(value).__name__ + source(plain_value(value, tuple), names, room)
     if isinstance(value, list | tuple):
         shown = value if len(value) <= room else [*value[: min(room, 4)], ...]
         items = ", ".join(source(item, names, max(room // len(shown), 1) + _WINDOW) for item in shown)
@@ -51,6 +56,24 @@ def source(value: Any, names: dict[int, str], room: int = _PASTEABLE) -> str:
     return _clipped(value)
 
 
+def _table_source(table: Any, names: dict[int, str], room: int) -> str:
+    def listed(values: Any, room: int) -> str:
+        return source(values[: room + 1].tolist(), names, room)
+
+    if table.ndim == 1:
+        content = listed(table.array, room)
+    else:
+        room //= max(1, min(table.shape[1], _WINDOW))
+        columns = [
+            f"{label!r}: {listed(column.array, room)}" for label, column in table.iloc[:, :_WINDOW].items()
+        ]
+        content = "{" + ", ".join([*columns, *["..."] * (table.shape[1] > _WINDOW)]) + "}"
+    is_numbered = table.index.equals(type(table)(index=range(len(table))).index)
+    return (
+        f"pd.{type(table).__name__}({content}{'' if is_numbered else f', index={listed(table.index, room)}'})"
+    )
+
+
 def _corner(array: np.ndarray) -> Any:
     if array.ndim == 0:
         return array.item()
@@ -60,6 +83,11 @@ def _corner(array: np.ndarray) -> Any:
 def show(value: Any, differs: np.ndarray | None = None) -> Shown:
     """A long array is cut to the elements around its first difference."""
     value = as_data(value)
+    if is_table(value):
+        limits = {"max_rows": 2 * _WINDOW} | (
+            {"max_cols": _WINDOW, "max_colwidth": 30} if value.ndim == 2 else {}
+        )
+        return Shown(f"{type(value).__name__} {value.shape}", value.to_string(**limits)[: 4 * _MAX_TEXT])
     array = _as_numbers(value)
     if array is None:
         kind = value.type_name if type(value) is Opaque else type(value).__name__

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from grader.judge.repro.names import Names
-from grader.judge.repro.steps import Global, Ref
+from grader.judge.repro.steps import Global, ProvidedValue, Ref
+from grader.judge.wire.provided_values import Form
 
 BREAK = "\0"
 """Marks a space at which a line may be broken. No literal holds this character, since `repr` escapes it."""
@@ -58,6 +59,8 @@ class Literals:
                 return (
                     f"{builtin(type(value).__name__)}({self._items([value.start, value.stop, value.step])})"
                 )
+            case ProvidedValue():
+                return self._provided(value)
             case deque():
                 limit = "" if value.maxlen is None else f"{COMMA}{value.maxlen}"
                 return f"{self._names.module('collections')}.deque([{self._items(value)}]{limit})"
@@ -89,6 +92,15 @@ class Literals:
         if isinstance(value, Ref | Global):
             return self._refer(value)
         raise Unwritable
+
+    def _provided(self, value: ProvidedValue) -> str:
+        kind, parts = f"{self._names.module(value.module)}.{value.name}", value.parts
+        if value.form == Form.ENUM:
+            return f"{kind}.{parts[0]}" if type(parts[0]) is str else f"{kind}({parts[0]})"
+        if value.form == Form.TUPLE:
+            return f"{kind}({self._items(parts)})"
+        pairs = zip(parts[0], parts[1:], strict=True)
+        return f"{kind}({self._join(f'{name}={self.write(part)}' for name, part in pairs)})"
 
     def _array(self, array: np.ndarray) -> str:
         numpy = self._names.numpy

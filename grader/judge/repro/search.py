@@ -159,7 +159,11 @@ def _encoded(values: list[Any]) -> bytes:
         remote = remote_of(value)
         if remote and remote.number is None and remote.value_base:
             return plain_value(value, tuple)
-        return Ref("object", (remote.type_name if remote else getattr(value, "type_name", ""),))
+        if remote:
+            return Ref("object", (remote.type_name,))
+        if issubclass(type(value), tuple):
+            return plain_value(value, tuple)
+        return Ref("object", (getattr(value, "type_name", type(value).__name__),))
 
     writers = [Writer(by_type) for _ in values]
     return b"".join(

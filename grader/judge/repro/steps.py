@@ -9,6 +9,7 @@ from grader.judge.wire.codec import Ref as WireRef
 from grader.judge.wire.endpoint import notes_of
 from grader.judge.wire.error_info import ErrorInfo, checked_error
 from grader.judge.wire.messages import MODULE, Notes, Op, Request, with_repeats
+from grader.judge.wire.provided_values import Form
 from grader.judge.wire.reader import Reader
 
 UNKNOWN = Ellipsis
@@ -36,6 +37,16 @@ class Global:
     """One of the module's own functions and classes."""
 
     name: str
+
+
+@dataclass(eq=False)
+class ProvidedValue:
+    """A value of a provided class, in the parts that `provided_values.split` gives."""
+
+    module: str
+    name: str
+    form: str
+    parts: list[Any]
 
 
 @dataclass(frozen=True)
@@ -149,6 +160,8 @@ class _Messages:
             case "rng", (index, *description):
                 self._generators += map(GeneratorRef, description)
                 return self._generators[index]
+            case "value", (module, name, form, _, _, *parts):
+                return ProvidedValue(module, name, form, parts)
         return Other(ref.kind)
 
     def _result(self, ref: WireRef) -> Any:
@@ -158,6 +171,10 @@ class _Messages:
                 return ObjectRef(number, name)
             case "record", (_, _, _, tuple(items)):
                 return items
+            case "value", (_, _, Form.TUPLE, _, _, *parts):
+                return tuple(parts)
+            case "value", (_, str(name), _, int(number), *_):
+                return ObjectRef(number, name.rpartition(".")[2])
         return Other(ref.kind)
 
 
@@ -166,6 +183,8 @@ def _refs_in(value: Any, path: tuple[Any, ...] = ()) -> dict[Ref, tuple[Any, ...
     if isinstance(value, Ref):
         return {value: path}
     parts: list[tuple[Any, Any]] = []
+    if type(value) is ProvidedValue:
+        parts += [(UNKNOWN, part) for part in value.parts]
     if isinstance(value, set | frozenset | dict):
         parts += [(UNKNOWN, member) for member in value]
     if isinstance(value, dict | list | tuple):

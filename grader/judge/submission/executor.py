@@ -111,7 +111,7 @@ class Executor:
 
     def _reset(self, *, two_way: bool) -> None:
         self._two_way = two_way
-        self._objects = SubmissionObjects(self._ask_judge)
+        self._objects = SubmissionObjects(self._ask_judge, self._rules)
         self._endpoint = SubmissionEndpoint(self._objects)
         self._module = ModuleType(MODULE_NAME)
         self._members = {}
@@ -127,6 +127,7 @@ class Executor:
         if self._depth == 1:
             self._results, self._objects.rngs = [], []
             self._endpoint.copies.adopted.clear()
+            self._objects.copied_objects.clear()
         if self._two_way or (call := self._endpoint.read_flat(message)) is None:
             reader = Reader(message)
             if reader.nodes[0] == Op.LOAD:
@@ -356,7 +357,7 @@ class Executor:
 
     def _call(self, function: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         is_safe = self._two_way or (not kwargs and SCALARS.issuperset(map(type, args)))
-        snapshots = None if is_safe else arguments.take_snapshots(args, kwargs)
+        snapshots = None if is_safe else arguments.take_snapshots(args, kwargs, self._objects.copied_objects)
         try:
             result = function(*args, **kwargs)
         except TypeError as error:

@@ -10,13 +10,15 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from grader.judge.spec import Rules
 from grader.judge.submission import explain
-from grader.judge.wire import rng
+from grader.judge.wire import package_objects, rng
 from grader.judge.wire.codec import Ref
+from grader.judge.wire.common_modules import CommonModules
 from grader.judge.wire.messages import DATACLASS_FIELDS, FUNCTION_NAMES, Op, Request
 from grader.judge.wire.objects import ObjectTable
 from grader.judge.wire.proxies import Remote, remote_of
-from grader.judge.wire.type_info import global_name, is_data_class
+from grader.judge.wire.type_info import is_data_class
 
 
 class SubmissionObjects(ObjectTable):
@@ -24,16 +26,21 @@ class SubmissionObjects(ObjectTable):
 
     private = False
 
-    def __init__(self, call_back: Callable[[Request], Any]) -> None:
-        super().__init__(_References(self, call_back))
+    def __init__(self, call_back: Callable[[Request], Any], rules: Rules) -> None:
+        super().__init__(_References(self, call_back), CommonModules(rules))
+        self.copied_objects: set[int] = set()
+        """The ids of the objects that the open request has brought as copies."""
 
     def global_name(self, value: Any) -> list[str] | None:
-        if name := is_data_class(value) and global_name(value):
+        if name := is_data_class(value) and self.common.global_name(value):
             return [*name, next(base.__name__ for base in value.__mro__ if base.__module__ == "builtins")]
         return None
 
     def find_global(self, module: str, name: str, built_in: str = "") -> Any:
         return reduce(getattr, filter(None, name.split(".")), importlib.import_module(module))
+
+    def local_class(self, module: str, name: str) -> Any:
+        return self.find_global(module, name)
 
     def member(self, target: Any, name: str) -> Any:
         if name == "__dict__" and type(target) is ModuleType:
@@ -53,7 +60,10 @@ class SubmissionObjects(ObjectTable):
         if ref.kind == "path":
             kind, text, number = ref.parts
             return self.remember(getattr(pathlib, kind)(text), number)
-        return super().resolve(ref)
+        value = package_objects.loads(*ref.parts) if ref.kind == "pickle" else super().resolve(ref)
+        if ref.kind == "pickle" or (ref.kind == "value" and dataclasses.is_dataclass(value)):
+            self.copied_objects.add(id(value))
+        return value
 
     def find_rng(self, index: int, description: list[Any]) -> np.random.Generator:
         if description:
@@ -71,6 +81,8 @@ class _References:
     def get_attribute(self, proxy: Any, remote: Remote, name: str) -> Any:
         if name in remote.info.specials and not remote.is_class:
             return self._objects.method(proxy, remote, name)
+        if name == DATACLASS_FIELDS and (common_name := remote.info.common_name):
+            return getattr(self._objects.local_class(*common_name), name)
         if name.startswith("__") and name not in FUNCTION_NAMES:
             raise AttributeError(f"`{name}` is private to the test's {remote.type_name}")
         if name in remote.info.methods and not remote.is_class:

@@ -96,6 +96,16 @@ def dtype_from(description: Any) -> np.dtype[Any]:
     return np.dtype(description)
 
 
+def array_parts(array: np.ndarray) -> tuple[Any, bytes]:
+    """An array of one dimension, as values that cannot change."""
+    return array.dtype.str, array.tobytes()
+
+
+def array_from(description: Any, data: Any) -> np.ndarray:
+    _typed([description, data], str, bytes)
+    return np.frombuffer(data, dtype_from(description)).copy()
+
+
 def _view(tag: str, make: Callable[[list[Any]], Iterable[Any]]) -> tuple[type, DataType]:
     return type(make([])), DataType(tag, list, make)
 
@@ -177,8 +187,16 @@ DTYPE = DataType(
     "dtype", lambda v: [describe_dtype(v)], lambda p: np.dtype(object) if p == ["|O"] else dtype_from(*p)
 )
 BY_TAG = {kind.tag: kind for kind in (*DATA_TYPES.values(), MASKED, MATRIX, DTYPE)}
-MUTABLE = frozenset(kind for kind, data_type in DATA_TYPES.items() if data_type.refill)
+MUTABLE = {kind for kind, data_type in DATA_TYPES.items() if data_type.refill}
+MUTABLE_TAGS = {"array", "rows", "packed", *(tag for tag, kind in BY_TAG.items() if kind.refill)}
 SCALARS = frozenset({type(None), bool, int, float, str})
+
+
+def register(kind: type, data_type: DataType) -> None:
+    DATA_TYPES[kind] = BY_TAG[data_type.tag] = data_type
+    if data_type.refill:
+        MUTABLE.add(kind)
+        MUTABLE_TAGS.add(data_type.tag)
 
 
 def numpy_type(kind: type) -> DataType | None:

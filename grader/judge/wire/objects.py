@@ -7,23 +7,30 @@
 | `yours`     | number                                   | one of these, sent back                       |
 | `member`    | owner, name                              | a method of one of the receiver's objects     |
 | `record`    | class number, whose, class name, items   | a named tuple, of either side's class         |
-| `global`    | number, module, name[, base]               | a library's class, function or module         |
+| `value`     | module, name, form, number, class number, parts… | a copy of a provided class's value     |
+| `pickle`    | bytes, objects…                          | a copy of a test's object of a package's class |
+| `global`    | number, module, name[, base]             | a class, function or module that both sides have |
 | `path`      | class, text, number                      | a copy of a test's `pathlib` path             |
 | `exception` | class, number, args, attributes, text, cause | a copy, which is `yours` if it is sent back |
 | `rng`       | index[, description]                     | a copy of a test's random generator           |
 """
 
 import itertools
+import operator
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from functools import partial
 from types import MethodType, TracebackType
 from typing import Any
 
 import numpy as np
 
-from grader.judge.wire import exceptions, rng, standard_classes
+from grader.judge.wire import exceptions, provided_values, rng, standard_classes
 from grader.judge.wire.codec import BadMessage, Ref, Unsendable
+from grader.judge.wire.common_modules import CommonModules
 from grader.judge.wire.exceptions import ExceptionParts
+from grader.judge.wire.provided_values import Form
 from grader.judge.wire.proxies import (
     Owner,
     ProxyClass,
@@ -55,8 +62,9 @@ class ObjectTable(ABC):
     private: bool
     """Whether this side hides the names that start with an underscore."""
 
-    def __init__(self, owner: Owner) -> None:
+    def __init__(self, owner: Owner, common: CommonModules) -> None:
         self.owner = owner
+        self.common = common
         self.exports: dict[int, Any] = {}
         """This side's objects that the other may use."""
         self.imports: dict[int, Any] = dict(standard_classes.CLASSES)
@@ -73,7 +81,7 @@ class ObjectTable(ABC):
         self._classes: dict[int, type] = {}
         """Describing a class does not let the other side call it."""
         self._copied: dict[int, tuple[Any, int]] = {}
-        """The other side's numbers for the exceptions and globals that it has sent, by id."""
+        """The other side's numbers for the copies and globals that it has sent, by id."""
         self._counter = itertools.count()
 
     @abstractmethod
@@ -85,6 +93,10 @@ class ObjectTable(ABC):
         """`built_in` is the nearest built-in base of an exception's class."""
 
     @abstractmethod
+    def local_class(self, module: str, name: str) -> Any:
+        """This side's own copy of a package's or a provided module's class, or None."""
+
+    @abstractmethod
     def member(self, target: Any, name: str) -> Any:
         """An attribute of one of this side's objects, for the other side."""
 
@@ -92,6 +104,9 @@ class ObjectTable(ABC):
         return True
 
     def is_trusted(self, info: TypeInfo, bases: list[type]) -> bool:
+        return True
+
+    def may_pass_for_local(self, info: TypeInfo, local: type) -> bool:
         return True
 
     def exception_parts(self, error: BaseException) -> ExceptionParts:
@@ -117,6 +132,8 @@ class ObjectTable(ABC):
             return self._class_ref(value)
         if name := self.global_name(value):
             return Ref("global", (self.export(value), *name))
+        if found := self._value_ref(value):
+            return found
         base = next((base for base in VALUE_BASES.values() if issubclass(kind, base)), None)
         if is_named_tuple(kind) and not kind.__dictoffset__:
             return Ref("record", (self._describe(kind), "mine", kind.__name__, plain_value(value, tuple)))
@@ -165,7 +182,10 @@ class ObjectTable(ABC):
             case "rng", (int(index), *description):
                 return self.find_rng(index, description)
             case "class", (int(number), _):
-                return self._proxy_class(number)
+                name = self.class_remote(number).info.common_name
+                return (name and self._copied_class(*name)) or self._proxy_class(number)
+            case "value", (str(module), str(name), str(form), number, int(kind), *parts):
+                return self.provided_value(self._copied_class(module, name), Form(form), number, kind, parts)
             case "member", (target, str(name)):
                 return self.member(target, name)
             case "record", (int(kind), "mine", _, tuple(items)):
@@ -178,6 +198,21 @@ class ObjectTable(ABC):
             case "exception", (type() as kind, int(number), tuple(args), tuple(attributes), str(text), cause):
                 return self._exception(kind, number, args, attributes, text, cause)
         raise BadMessage("unknown reference")
+
+    def provided_value(self, local: Any, form: Form, number: Any, kind: int, parts: list[Any]) -> Any:
+        """A proxy, if this side has not imported the class."""
+        if form is Form.TUPLE and local is None:
+            return self.resolve(Ref("record", (kind, "mine", "", tuple(parts))))
+        if local is None:
+            return self.proxy(operator.index(number), kind, *(parts[1:] if form is Form.ENUM else ()))
+        if provided_values.form_of(local) is not form:
+            raise TypeError
+        value = provided_values.join(local, form, parts)
+        if form is Form.DATACLASS and local.__weakrefoffset__:
+            # Weakly, as a container that stays held is no longer checked for changes to an argument.
+            forget = partial(self._copied.pop, id(value))
+            self._copied[id(value)] = weakref.ref(value, forget), operator.index(number)
+        return value
 
     def proxy(self, number: int | None, kind: int, value: Any = None) -> Any:
         if number is not None and number in self.imports:
@@ -212,11 +247,15 @@ class ObjectTable(ABC):
             remote = Remote(
                 self.owner, info.number, info, is_class=True, trusted=self.is_trusted(info, bases)
             )
-            self.imports[info.number] = make_class(remote, bases)
+            local = self.local_class(*info.common_name) if info.common_name and not info.builtin else None
+            is_usable = (
+                local and not issubclass(local, BaseException) and self.may_pass_for_local(info, local)
+            )
+            self.imports[info.number] = make_class(remote, bases, local if is_usable else None)
             self.class_numbers.add(info.number)
 
     def class_name(self, kind: type) -> ClassName:
-        """A base, or a warning's category. Only an exception's class can be a library's own."""
+        """A base, or a warning's category. Only an exception's class can be this side's own."""
         return (issubclass(kind, BaseException) and self.global_name(kind)) or self._describe(kind)
 
     def class_named(self, name: Any) -> type:
@@ -243,7 +282,8 @@ class ObjectTable(ABC):
         if (number := self._numbers.get(id(kind))) is None:
             number = self._numbers[id(kind)] = next(self._counter)
         if number not in self._classes:
-            self.new_types.append(info := describe(kind, number, self.class_name, private=self.private))
+            info = describe(kind, number, self.class_name, private=self.private)
+            self.new_types.append(info._replace(common_name=self.common.class_name(kind)))
             self._classes[number], self.methods[kind] = kind, frozenset(info.methods)
             if self.may_export(kind):
                 self.exports[number] = kind
@@ -255,6 +295,20 @@ class ObjectTable(ABC):
         if name := self.global_name(kind):
             return Ref("global", (self.export(kind), *name))
         return Ref("class", (self._describe(kind), kind.__name__))
+
+    def _value_ref(self, value: Any) -> Ref | None:
+        kind = type(value)
+        name = self.common.is_provided(kind.__module__) and self.common.class_name(kind)
+        if not (name and (form := provided_values.form_of(kind))):
+            return None
+        if (parts := provided_values.split(value, form, private=self.private)) is None:
+            return None
+        number = None if form is Form.TUPLE else self.export(value)
+        return Ref("value", (*name, form.value, number, self._describe(kind), *parts))
+
+    def _copied_class(self, module: str, name: str) -> Any:
+        local = self.local_class(module, name) if self.common.is_provided(module) else None
+        return local if provided_values.form_of(local) else None
 
     def _rng_ref(self, generator: np.random.Generator) -> Ref | None:
         if generator in self.rngs:

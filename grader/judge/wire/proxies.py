@@ -25,9 +25,11 @@ __tracebackhide__ = True
 
 _REMOTE = "__remote__"
 _OF_CLASS = "__remote_class__"
+_LOCAL = "__local_class__"
 _PATCHERS = ("unittest.mock", "_pytest.monkeypatch", "problem_")
 """The modules of patches, and the package of a problem's tests."""
 _ANSWERED_HERE = frozenset({"__class__", "__reduce_ex__", "__deepcopy__"})
+_IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _ALWAYS = ("__bool__", "__dir__", "__setattr__", "__delattr__")
 
 
@@ -132,9 +134,15 @@ def _answer_here(proxy: Any, remote: Remote, name: str) -> Any:
 
 def _apparent_class(proxy: Any, remote: Remote) -> type:
     """`isinstance` asks for this. A real subclass of `list` would not do: C code would see it empty."""
+    if remote.trusted and (local := _own_names(type(proxy)).get(_LOCAL)):
+        return local  # type: ignore[no-any-return]
     if not remote.trusted or (base := OTHER_BASES.get(remote.info.builtin)) is None:
         return type(proxy)
     return base if remote.info.name == base.__name__ else _namesake(remote.info.name, base)
+
+
+def _own_names(kind: type) -> Any:
+    return vars(type)["__dict__"].__get__(kind)
 
 
 @cache
@@ -159,7 +167,14 @@ class ProxyClass(type):
         if str(sys._getframe(1).f_globals.get("__name__")).startswith(_PATCHERS):
             with suppress(AttributeError):
                 return ProxyClass.__getattr__(cls, "__dict__")
-        return vars(type)["__dict__"].__get__(cls)
+        return _own_names(cls)
+
+    def mro(cls) -> list[type]:
+        """This side's own copy of a common class comes last, so that `issubclass` finds it."""
+        order, local = type.mro(cls), _own_names(cls).get(_LOCAL)
+        if local is None or not _can_stand_behind(local):
+            return order
+        return [*(base for base in order if base not in local.__mro__), *local.__mro__]
 
     __call__ = _forwarder("__call__", _of_class)
     __dir__ = _forwarder("__dir__", _of_class)
@@ -183,6 +198,16 @@ class _Proxy:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} object>"
 
+    def __init_subclass__(cls) -> None:
+        """A local class must not hear of the proxy classes that it stands behind."""
+
+
+class _Missing:
+    """Hides a local class's member, so that the other side is asked for it."""
+
+    def __get__(self, _instance: Any, _kind: type) -> NoReturn:
+        raise AttributeError
+
 
 _FORWARDERS = {name: _forwarder(name, _of_instance) for name in (*SPECIAL_METHODS, *_ALWAYS, "__copy__")}
 
@@ -198,14 +223,19 @@ def _exception_text(error: Any) -> str:
     return text
 
 
-def make_class(remote: Remote, bases: list[type]) -> type:
-    """The class that stands for `remote`, whose bases stand for its own or are real exception classes."""
+def make_class(remote: Remote, bases: list[type], local: type | None = None) -> type:
+    """The class that stands for `remote`, whose bases stand for its own or are real exception classes.
+
+    `local` is this side's own copy of a common class. It serves `isinstance`, and none of its code runs.
+    """
     info = remote.info
     names: dict[str, Any] = {_OF_CLASS: remote, "__module__": info.module, "__doc__": info.doc}
     if errors := [base for base in bases if issubclass(base, BaseException)]:
         bases = errors
         names |= {"__getattr__": _missing_attribute, "__str__": _exception_text}
     else:
+        if local:
+            names |= {_LOCAL: local, **(_hiding(local) if _can_stand_behind(local) else {})}
         names |= _instance_methods(info)
         if value_base := VALUE_BASES.get(info.builtin):
             if info.fields is not None and not any(map(_has_fields, bases)):
@@ -220,6 +250,23 @@ def make_class(remote: Remote, bases: list[type]) -> type:
     for name in ABSTRACT_BASES.keys() & info.flags:
         ABSTRACT_BASES[name].register(made)
     return made
+
+
+def _can_stand_behind(local: type) -> bool:
+    """Whether a proxy has its layout: it is written in Python, with no slots and no finalizer."""
+    return not hasattr(local, "__del__") and all(
+        base.__flags__ & _HEAP_TYPE
+        and not base.__flags__ & _IMMUTABLE_TYPE
+        and base.__basicsize__ <= _Missing.__basicsize__
+        and not vars(base).get("__slots__")
+        for base in local.__mro__[:-1]
+    )
+
+
+def _hiding(local: type) -> dict[str, Any]:
+    members = {name: member for base in local.__mro__[-2::-1] for name, member in vars(base).items()}
+    hidden: dict[str, Any] = {name: _Missing() for name in members if not name.startswith("__")}
+    return hidden | {name: _FORWARDERS[name] for name in SPECIAL_METHODS if members.get(name)}
 
 
 def _named_tuple(info: TypeInfo) -> type:

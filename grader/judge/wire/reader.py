@@ -21,12 +21,7 @@ from grader.judge.wire.codec import (
     is_table,
     split,
 )
-from grader.judge.wire.data_types import (
-    BY_TAG,
-    dtype_from,
-)
-
-_MUTABLE_TAGS = {"array", "rows", "packed", *(tag for tag, kind in BY_TAG.items() if kind.refill)}
+from grader.judge.wire.data_types import BY_TAG, MUTABLE_TAGS, dtype_from
 
 
 class Reader:
@@ -76,7 +71,7 @@ class Reader:
         tag = node[0]
         if tag == "tuple":
             return tuple(self._unpack_all(node[1:], depth + 1))
-        if tag in _MUTABLE_TAGS:
+        if tag in MUTABLE_TAGS:
             if type(number := node[1]) is not int or number.bit_length() > 30:
                 raise BadMessage("a container has no number")
             before = self._weight

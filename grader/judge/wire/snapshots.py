@@ -1,6 +1,5 @@
 """Tells whether a container has changed."""
 
-from collections import deque
 from collections.abc import Callable
 from operator import is_
 from typing import Any
@@ -61,4 +60,4 @@ def detached(value: Any, depth: int = 8) -> Any:
         return kind([item if type(item) in SCALARS else detached(item, depth - 1) for item in value])
     if kind is dict and depth:
         return {key: detached(item, depth - 1) for key, item in value.items()}
-    return value.copy() if kind in (set, deque, bytearray) else value
+    return value.copy() if kind in MUTABLE and kind not in (list, dict) else value

@@ -1,6 +1,5 @@
 """Describes a class, so that the other side can make a proxy class that supports just the same operations."""
 
-import sys
 from collections import abc, deque
 from collections.abc import Callable
 from types import FunctionType, GeneratorType, MethodType, ModuleType
@@ -39,8 +38,6 @@ ABSTRACT_BASES: dict[str, Any] = {
 }
 _PLAIN_CLASSES = (object, bytes, *SCALARS, *(kind for kind in DATA_TYPES if kind is not np.ndarray))
 _METHODS = (FunctionType, classmethod, staticmethod)
-_FUNCTION_TYPES = ("builtins", "numpy")
-"""The packages that define the types of libraries' functions."""
 
 ClassName = int | list[str]
 """The number of a class that has been described, or the module and name of one that both sides have."""
@@ -62,6 +59,8 @@ class TypeInfo(NamedTuple):
     data", if it derives from a plain type."""
     module: str
     doc: str | None
+    common_name: list[str] | None = None
+    """Its module and name, if it is a package's or a provided module's."""
 
 
 def describe(kind: type, number: int, name_of: Callable[[type], ClassName], *, private: bool) -> TypeInfo:
@@ -105,6 +104,7 @@ def checked_type_info(value: Any) -> TypeInfo:
         info.methods,
         info.fields or [],
         info.flags,
+        info.common_name or [],
         [info.name, info.builtin, info.module],
     )
     if not all(type(part) is list and all(type(name) is str for name in part) for part in lists):
@@ -119,39 +119,8 @@ def is_named_tuple(kind: type) -> bool:
     return type(fields) is tuple and all(type(name) is str for name in fields)
 
 
-def is_library(module: Any) -> bool:
-    """Whether this names a module that both sides can import."""
-    root = module.partition(".")[0] if type(module) is str else ""
-    return root == "numpy" or root in sys.stdlib_module_names
-
-
-def loaded_global(module: str, qualified_name: str) -> Any:
-    """What a library that is already imported has under this name, or None. It runs no code to find out."""
-    found: Any = sys.modules.get(module) if is_library(module) else None
-    for name in filter(None, qualified_name.split(".")):
-        found = vars(found).get(name) if isinstance(found, type | ModuleType) else None
-    return found
-
-
 def is_data_class(value: Any) -> bool:
-    """Whether a test can be given its own copy of this library class, as it is harmless to call."""
+    """Whether a test can be given its own copy of this common class, as it is harmless to call."""
     if not issubclass(type(value), type):
         return False
     return value in _PLAIN_CLASSES or issubclass(value, BaseException | np.number | np.bool_)
-
-
-def global_name(value: Any) -> list[str] | None:
-    """The module and name under which a library has this very class, function or module."""
-    module: Any
-    if type(value) is ModuleType:
-        module, name = value.__name__, ""
-    elif (
-        not issubclass(type(value), type) and type(value).__module__.partition(".")[0] not in _FUNCTION_TYPES
-    ):
-        return None  # Looking for its name could run its code.
-    else:
-        module = getattr(getattr(value, "__objclass__", value), "__module__", None)
-        name = getattr(value, "__qualname__", None) or getattr(value, "__name__", "")
-    return (
-        [module, name] if type(module) is type(name) is str and loaded_global(module, name) is value else None
-    )

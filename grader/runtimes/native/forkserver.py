@@ -24,6 +24,7 @@ from grader.judge.provided import Provided
 from grader.judge.spec import Rules
 from grader.judge.submission.executor import Executor, warm_up
 from grader.judge.wire.output import Capture
+from grader.judge.wire.package_types import add_package_types
 from grader.runtimes.native.forkserver_protocol import (
     END,
     FRAME,
@@ -57,6 +58,7 @@ def main(control_fd: int, mode: Mode, library: list[str], extras: list[Any]) -> 
         with suppress(ImportError):
             importlib.import_module(name)
     preload(libraries.preloaded)
+    add_package_types(libraries.modules)
     make_executor = _shared_executor(libraries) if libraries.runs_tests else _isolated_executor
     try:
         sandbox = Sandbox(

@@ -29,6 +29,8 @@ class Libraries(NamedTuple):
     """What a fork server's children have beyond NumPy and the standard library."""
 
     preloaded: tuple[str, ...] = ()
+    modules: tuple[str, ...] = ()
+    """The top-level modules of the packages."""
     paths: tuple[str, ...] = ()
     """The top-level files and folders of the packages."""
     runs_tests: bool = False

@@ -30,6 +30,7 @@ from grader.judge.spec import Spec
 from grader.judge.submission.environment import seeding_warning
 from grader.judge.suite.errors import SuiteError
 from grader.judge.suite.pytest_adapter import Suite
+from grader.judge.wire.package_types import add_package_types
 from grader.runtimes.native.channel import ChildChannel
 from grader.runtimes.native.forkserver_client import ForkServer
 from grader.runtimes.native.forkserver_protocol import USUAL_LIBRARIES, Libraries
@@ -101,12 +102,14 @@ class Host:
             self._problems[slug].mistakes = request["mistakes"]
             return {}
         spec: Spec = request["spec"]
-        preloaded, paths, runs_tests = request["libraries"]
-        fork_server = self._fork_server_with(Libraries(tuple(preloaded), tuple(paths), runs_tests))
+        *lists, runs_tests = request["libraries"]
+        preloaded, modules, paths = map(tuple, lists)
+        fork_server = self._fork_server_with(Libraries(preloaded, modules, paths, runs_tests))
         examples = request["examples"]
         try:
             if not runs_tests:
                 preload(preloaded)
+                add_package_types(modules)
             with time_limit(_COLLECT_SECONDS):
                 suite = suite_for(spec)
             if examples is None and isinstance(suite, Suite):

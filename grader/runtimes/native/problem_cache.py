@@ -173,4 +173,7 @@ def _libraries(problem: Problem) -> Libraries:
     if not problem.isolated and any("hypothesis" in source for source in problem.tests.values()):
         preloaded.add("hypothesis")
     paths = {str(path) for package in packages for path in package.paths}
-    return Libraries(tuple(sorted(preloaded)), tuple(sorted(paths)), not problem.isolated)
+    modules = {module for package in problem.packages for module in package.modules}
+    return Libraries(
+        tuple(sorted(preloaded)), tuple(sorted(modules)), tuple(sorted(paths)), not problem.isolated
+    )

@@ -1,6 +1,6 @@
 """The sandbox: what a submission's process does to itself before it runs any of the submission.
 
-Landlock leaves it the standard library, NumPy, and the problem's packages and provided files to read. A
+Landlock leaves it the standard library, NumPy, time zones, and the problem's packages and files to read. A
 seccomp allow-list takes away the network, new processes and threads, signals to others and every way of
 writing a file. Limits bound its memory.
 """
@@ -12,6 +12,7 @@ import os
 import resource
 import signal
 import sys
+import zoneinfo
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -103,7 +104,7 @@ def _library_entries(library: list[Path]) -> list[Path]:
     entries = [entry for folder in library if folder.is_dir() for entry in folder.iterdir()]
     return [
         path
-        for path in [*entries, numpy, numpy.with_name("numpy.libs")]
+        for path in [*entries, numpy, numpy.with_name("numpy.libs"), *map(Path, zoneinfo.TZPATH)]
         if path.name not in _PACKAGE_FOLDERS and path.exists() and not grader.is_relative_to(path.resolve())
     ]
 
