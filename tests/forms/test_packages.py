@@ -16,6 +16,7 @@ RIGHT = """
 import numpy as np
 import pandas as pd
 from scipy import integrate, linalg, optimize, sparse, stats
+from scipy.spatial import KDTree
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestClassifier
@@ -28,6 +29,7 @@ def weekly(sales): return sales.set_index("day").units.resample("W").sum().tz_lo
 def shops(sales): return sales.shop.unique()
 def root(function): return optimize.brentq(function, 0, 2)
 def area(distribution): return integrate.quad(distribution.pdf, -9, 9)[0]
+def nearest(x): return KDTree(x).query([[2]], workers=-1)[1]
 def compare(one, other): return stats.ttest_ind(one, other)
 def invert(matrix): return linalg.inv(matrix)
 def laplacian(size): return sparse.diags_array([-1.0, 2, -1], offsets=[-1, 0, 1], shape=(size, size)).tocsr()
@@ -71,6 +73,7 @@ TESTS = """
     def test_scipy(solution):
         expect(solution.root(lambda x: x * x - 2), 2**0.5)
         expect(solution.area(stats.norm(1)), 1)
+        expect(solution.nearest(X), [1])
         expect(solution.compare([1, 2], [1, 2]).pvalue, 1)
         with pytest.raises(np.linalg.LinAlgError):
             solution.invert(np.zeros((2, 2)))

@@ -6,7 +6,6 @@ write files in the judge. A pickle runs code where it is read, so none ever goes
 
 import io
 import pickle
-from types import FunctionType
 from typing import Any
 
 from grader.judge.wire.codec import Unsendable
@@ -20,10 +19,10 @@ def dumps(value: Any, common: CommonModules) -> tuple[Any, ...]:
 
     class Pickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> int | None:
-            is_definition = issubclass(type(part), type | FunctionType)
-            module = (part if is_definition else type(part)).__module__
-            if (is_library(module) or common.is_package(module)) and not remote_of(part):
-                return None
+            if not remote_of(part):
+                module = getattr(part, "__module__", None) or type(part).__module__
+                if is_library(module) or common.is_package(module):
+                    return None
             others.append(part)
             return len(others) - 1
 

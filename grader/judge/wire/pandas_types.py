@@ -143,8 +143,9 @@ def _array(values: Any) -> Any:
 
 
 def _subclasses(kind: type) -> list[type]:
-    found: list[type] = [sub for sub in kind.__subclasses__() if sub.__module__.startswith("pandas")]
-    return [kind, *(lower for sub in found for lower in _subclasses(sub))]
+    direct: list[type] = kind.__subclasses__()
+    below = [lower for sub in direct if sub.__module__.startswith("pandas") for lower in _subclasses(sub)]
+    return [kind, *below]
 
 
 _INDEX = DataType("pandas.Index", _index_parts, _index)

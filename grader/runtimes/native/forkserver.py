@@ -38,6 +38,7 @@ from grader.runtimes.native.forkserver_protocol import (
     UNKNOWN_CHILD,
     Libraries,
 )
+from grader.runtimes.native.one_processor import use_one_processor
 from grader.runtimes.native.sandbox import Mode, Sandbox, Unavailable
 
 # Extensions that link the system's libraries, which a confined process cannot open, and modules that
@@ -57,6 +58,8 @@ def main(control_fd: int, mode: Mode, library: list[str], extras: list[Any]) -> 
     for name in _PRELOADED.split():
         with suppress(ImportError):
             importlib.import_module(name)
+    if libraries.modules:
+        use_one_processor(libraries.modules)
     preload(libraries.preloaded)
     add_package_types(libraries.modules)
     make_executor = _shared_executor(libraries) if libraries.runs_tests else _isolated_executor
