@@ -1,6 +1,6 @@
 """Carries out a submission's requests on the test's functions and objects."""
 
-import time
+from time import monotonic
 from typing import Any
 
 from grader.judge.client import access
@@ -28,7 +28,7 @@ _FEWER = "Make the test smaller, or pass the data itself instead of an object th
 
 def interrupt_if_overdue() -> None:
     """For a runtime's timer to call, since a submission can give a test's function work that never ends."""
-    if _deadlines and time.monotonic() > _deadlines[0]:
+    if _deadlines and monotonic() > _deadlines[0]:
         raise _runaway(f"for {MAX_SECONDS} s")
 
 
@@ -54,7 +54,7 @@ class Callbacks:
     def run(self, request: Request) -> tuple[Any, bool]:
         """The result or the exception, and whether it was raised."""
         self._check_limits()
-        state, start = self._state, time.monotonic()
+        state, start = self._state, monotonic()
         self._depth += 1
         _deadlines.append(start + MAX_SECONDS - state.budget.callback_seconds)
         try:
@@ -76,7 +76,7 @@ class Callbacks:
             _deadlines.pop()
             self._depth -= 1
             if not self._depth:
-                state.budget.callback_seconds += time.monotonic() - start
+                state.budget.callback_seconds += monotonic() - start
 
     def _check_limits(self) -> None:
         budget = self._state.budget

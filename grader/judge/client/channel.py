@@ -1,7 +1,7 @@
 """What the judge needs of a runtime: a way to send a request to a fresh submission, within a time."""
 
-import time
 from collections.abc import Callable
+from time import process_time
 from typing import Protocol
 
 from grader.judge.report import Status
@@ -74,18 +74,18 @@ class LocalChannel:
     def exchange(
         self, request: bytes, seconds: float, serve: Serve, *, timed: bool = False
     ) -> tuple[bytes, float]:
-        callbacks, start = InProcessCallbacks(serve), time.process_time()
+        callbacks, start = InProcessCallbacks(serve), process_time()
 
         def call_back(callback: bytes) -> bytes:
             nonlocal start
-            answer, _ = callbacks(callback, time.process_time() - start)
-            start = time.process_time()
+            answer, _ = callbacks(callback, process_time() - start)
+            start = process_time()
             return answer
 
         reply = self._executor.answer(request, call_back)
         if callbacks.error:
             raise callbacks.error
-        return reply, time.process_time() - start
+        return reply, process_time() - start
 
     def close(self) -> None:
         """There is no process to end."""

@@ -1,8 +1,8 @@
 """One load of a submission, in one channel: sends requests, answers callbacks, and believes no reply."""
 
-import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from grader.judge.client import context
@@ -235,7 +235,7 @@ class RemoteModule:
 
     def _serve(self, message: bytes, used: float) -> tuple[bytes, float]:
         """The submission is credited with the judge's time to read and write, as its own is much the same."""
-        state, start = self._state, time.perf_counter()
+        state, start = self._state, perf_counter()
         state.budget.charge(used)
         if state.budget.left() <= 0:
             raise Stopped("timeout")
@@ -247,18 +247,18 @@ class RemoteModule:
                 context.warn(warnings)
         except BadMessage:
             raise Stopped("crashed", UNREADABLE) from None
-        reading = time.perf_counter() - start
+        reading = perf_counter() - start
         value, raised = self._callbacks.run(request)
         if self.ended:
             raise Ended(self.ended)
-        start = time.perf_counter()
+        start = perf_counter()
         try:
             answer = self._write([value], Notes(raised=True) if raised else Notes(), two_way=True)
         except Unsendable as error:
             state.remedy = f"A test cannot give a submission {error}. {_PASS_DATA}"
             refusal = TypeError(f"The test cannot give your code {error}.")
             answer = self._write([refusal], Notes(raised=True), two_way=True)
-        state.budget.refund(min(reading + time.perf_counter() - start, _MAX_CREDIT))
+        state.budget.refund(min(reading + perf_counter() - start, _MAX_CREDIT))
         return answer, state.budget.left()
 
 

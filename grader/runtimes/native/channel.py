@@ -3,8 +3,8 @@
 import os
 import signal
 import sys
-import time
 from contextlib import suppress
+from time import monotonic
 
 from grader.judge.client.channel import GraderFault, Serve, Stopped
 from grader.judge.spec import Rules
@@ -61,13 +61,13 @@ class ChildChannel:
         message, is_answer = request, False
         while True:
             clock.resume()
-            began = now = time.monotonic()
+            began = now = monotonic()
             reply = None
             try:
                 socket.send(message, is_answer)
                 while reply is None:
-                    reply = socket.receive(clock.until_look - (time.monotonic() - now))
-                    before, now = now, time.monotonic()
+                    reply = socket.receive(clock.until_look - (monotonic() - now))
+                    before, now = now, monotonic()
                     clock.until_look -= now - before
                     if clock.until_look <= 0:
                         self._look(reply is not None, seconds, now - began, sizes)
@@ -106,8 +106,8 @@ class ChildChannel:
         with suppress(EOFError, OSError):
             os.kill(self._pid, TIME_IS_UP)
             self._clock.take()
-            deadline = time.monotonic() + 10 * _LAST_WORDS
-            while self._clock.used() < _LAST_WORDS and time.monotonic() < deadline:
+            deadline = monotonic() + 10 * _LAST_WORDS
+            while self._clock.used() < _LAST_WORDS and monotonic() < deadline:
                 if (reply := self._socket.receive(INTERVAL)) is not None:
                     return b"" if self._socket.is_callback else reply
                 if self._clock.look().sleeping and not self._socket.is_our_turn():

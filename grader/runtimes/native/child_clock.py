@@ -1,8 +1,12 @@
-"""The time that a submission's process is charged, and its memory, both read from outside it."""
+"""The time that a submission's process is charged, and its memory, both read from outside it.
+
+This runs in the middle of a test, which may have patched `open` or `time`, so functions are imported by name.
+"""
 
 import resource
 import sys
-import time
+from io import FileIO
+from time import clock_gettime, monotonic, sleep
 from typing import NamedTuple
 
 from grader.judge.client.channel import GraderFault
@@ -69,19 +73,19 @@ class ChildClock:
         for _ in range(200 if _LINUX else 0):
             if self._stat()[0] != b"R":
                 break
-            time.sleep(0.0001)
+            sleep(0.0001)
 
     def _stat(self) -> list[bytes]:
         try:
-            with open(f"/proc/{self._pid}/stat", "rb", buffering=0) as file:
+            with FileIO(f"/proc/{self._pid}/stat") as file:
                 return file.read(4096).rpartition(b")")[2].split()
         except (FileNotFoundError, ProcessLookupError):
             raise GraderFault("a submission's process has vanished") from None
 
     def _cpu_seconds(self) -> float:
         if not _LINUX:
-            return time.monotonic()
+            return monotonic()
         try:
-            return time.clock_gettime(self._cpu_clock)
+            return clock_gettime(self._cpu_clock)
         except OSError:
             raise GraderFault("a submission's process has vanished") from None

@@ -43,3 +43,10 @@ def test_patched_open(solution):
 def test_a_special_method_called_by_name(solution):
     solution.close(file := io.StringIO())
     assert file.closed
+
+
+def test_patches_during_a_long_call(solution):
+    clock = mock.patch.multiple("time", monotonic=None, perf_counter=None, process_time=None)
+    with mock.patch("builtins.open", mock.mock_open(read_data="text")) as opened, clock:
+        assert solution.read_slowly("notes.txt") == "text"
+    opened.assert_called_once_with("notes.txt")

@@ -1,4 +1,5 @@
 import builtins
+import time
 from fractions import Fraction
 
 RATE = 2
@@ -47,3 +48,8 @@ def read(name):
 
 def close(file):
     return file.__exit__(None, None, None)
+
+
+def read_slowly(name):
+    time.sleep(0.12)
+    return read(name)
