@@ -6,7 +6,11 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 
-_USUAL_SUBMODULES = {"matplotlib": ("pyplot", "backends.backend_agg"), "PIL": ("Image",)}
+_USUAL_SUBMODULES = {
+    "matplotlib": ("pyplot", "backends.backend_agg"),
+    "PIL": ("Image",),
+    "statsmodels": ("api", "formula.api"),
+}
 """Those that a package does not list in `__all__`."""
 
 

@@ -48,6 +48,7 @@ _REMEDIES = {"PermissionError": _NO_FILES, "FileNotFoundError": _NO_FILES}
 _USUAL_REMEDY = (
     "The submission runs in another process, and data crosses as a copy: compare it with `==` and not `is`, "
     "read it again after a call that changes it, and patch only `solution` and its objects. "
+    "Tests that need more can run beside the submission, with `isolated = false`. "
     'See "What crosses" in docs/authors.md.'
 )
 

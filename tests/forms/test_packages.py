@@ -224,3 +224,9 @@ def test_a_missing_package_is_an_error_with_the_command(tmp_path):
     with pytest.raises(CourseError) as raised:
         write_problem(tmp_path, "", "", rules='[submission]\npackages = ["cv2"]')
     assert f"{sys.executable} -m pip install opencv-python-headless" in str(raised.value)
+
+
+def test_what_packages_do_on_import_works_in_a_worker_that_starts_from_the_snapshot(pyodide, graphs):
+    assert pyodide.grade(graphs, "sum(iter(int, 1))").verdict == "invalid"  # This ends the first worker.
+    start = "import importlib.metadata, multiprocessing.synchronize\nimportlib.metadata.version('networkx')"
+    assert failures(pyodide.grade(graphs, start + GRAPHS)) == {}

@@ -1,5 +1,6 @@
 """What is raised when a problem's tests themselves are broken."""
 
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,7 +35,7 @@ def blaming(file: str, index: int | None = None, module: str = "solution") -> It
         for filename, at in places:
             if Path(filename).name in (HIDDEN, SECRET, REFERENCE):
                 file, line = Path(filename).name, at
-        if isinstance(error, ModuleNotFoundError):
+        if isinstance(error, ModuleNotFoundError) and error.name not in sys.stdlib_module_names:
             text += _import_advice(error.name, module)
         raise SuiteError(file, line, f"{type(error).__name__}: {text}") from None
 

@@ -59,15 +59,24 @@ def _column(parts: Any) -> Any:
 
 
 def _zone_part(zone: Any) -> Any:
+    """Before pandas 3, a zone that is given by name is one of pytz's."""
     if zone is None or type(zone) is datetime.timezone:
         return zone
-    if not (name := getattr(zone, "key", None) or getattr(zone, "zone", None)):
+    if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
+        return name, type(zone) is ZoneInfo
+    if (offset := zone.utcoffset(None)) is None:
         raise Unsendable(f"a time in the zone {zone!r}")
-    return name
+    return datetime.timezone(offset)
 
 
 def _zone(part: Any) -> Any:
-    return part if part is None or type(part) is datetime.timezone else ZoneInfo(str.__str__(part))
+    match part:
+        case None | datetime.timezone():
+            return part
+        case (str(name), is_zone_info):
+            zone = ZoneInfo(name)  # It refuses a name that leads to any other file.
+            return zone if is_zone_info is True else name
+    raise ValueError("unknown zone")
 
 
 def _index_parts(index: Any) -> list[Any]:

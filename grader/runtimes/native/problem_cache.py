@@ -169,7 +169,9 @@ def _cache_key(problem: Problem) -> list[str]:
 def _libraries(problem: Problem) -> Libraries:
     """Shared tests have the test frameworks too."""
     packages = [*problem.packages, *(() if problem.isolated else find_packages(("pytest", "hypothesis")))]
-    preloaded = {module for package in problem.packages if package.is_named for module in package.modules}
+    # A compiled dependency's libraries would otherwise count towards a submission's memory.
+    slow = [package for package in problem.packages if package.is_named or package.is_compiled]
+    preloaded = {module for package in slow for module in package.modules}
     if not problem.isolated and any("hypothesis" in source for source in problem.tests.values()):
         preloaded.add("hypothesis")
     paths = {str(path) for package in packages for path in package.paths}

@@ -2,8 +2,11 @@
 
 import base64
 import io
+import sys
 import zipfile
 from pathlib import Path
+from types import ModuleType
+from typing import NoReturn
 
 from grader.judge.preload import preload
 from grader.judge.provided import Provided
@@ -20,5 +23,21 @@ def install(spec: Spec, archive: str | None) -> None:
         (root / name).mkdir(parents=True)
     if archive:
         zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall(root)
+    if "packages" in rules:
+        _make_multiprocessing_importable()
     with Provided(rules).in_use():
         preload(rules.get("named_packages", ()))
+
+
+def _make_multiprocessing_importable() -> None:
+    """Packages import it for features that an exercise never uses, and Pyodide lacks its compiled parts."""
+
+    class SemLock:
+        SEM_VALUE_MAX = 1
+
+        def __new__(cls, *_arguments: object) -> NoReturn:
+            raise OSError("A browser has no other processes.")
+
+    for name in ("_multiprocessing", "_posixshmem"):
+        sys.modules[name] = ModuleType(name)
+        vars(sys.modules[name]).update(SemLock=SemLock, sem_unlink=SemLock, shm_unlink=SemLock)

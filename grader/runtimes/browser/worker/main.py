@@ -4,7 +4,7 @@ import gc
 import json
 import os
 import traceback
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 
 _PRELOADED = ("numpy.ma", "numpy.testing", "grader.runtimes.browser.worker.scratch")
 
@@ -15,6 +15,7 @@ def warm_up() -> None:
     for name in _PRELOADED:
         import_module(name)
     import_module("grader.runtimes.browser.worker.grading").warm_up()
+    invalidate_caches()  # `importlib.metadata` keeps the library's zip file open.
     gc.collect()
     gc.freeze()
     gc.enable()

@@ -16,6 +16,7 @@ import { untar } from "./tar.ts";
 const ORIGIN = "https://runtime.invalid/";
 export const MAIN = "grader.runtimes.browser.worker.main";
 const LAYOUT_BYTES = 8;
+const STANDARD_STREAMS = 3;
 
 export interface Booted {
   module: Emscripten;
@@ -80,6 +81,9 @@ export async function boot(
   if (!runPython(module, `import ${MAIN}; ${MAIN}.warm_up()`)) {
     throw new Error("The judge did not import.");
   }
+  // A worker that starts from the snapshot would not have it, and could close another file by its number.
+  if (module.FS.streams.slice(STANDARD_STREAMS).some(Boolean))
+    throw new Error("The warm-up left a file open.");
   const image = (
     pyodide as unknown as { makeMemorySnapshot(): Uint8Array<ArrayBuffer> }
   ).makeMemorySnapshot();
