@@ -1,4 +1,4 @@
-"""One five-test PER exercise, written out for each grader that is compared."""
+"""A five-test PER exercise, written out for each grader that is compared, and one that uses packages."""
 
 import json
 from pathlib import Path
@@ -24,6 +24,34 @@ _CHECKS = {
     "weights": "np.allclose({s}is_weights(np.array([0.25, 0.25, 0.5]), 3, 1.0), [1, 1, 0.5])",
     "likelier_weighs_less": "np.diff({s}is_weights(np.array([0.2, 0.8]), 2, 0.4))[0] < 0",
 }
+_WITH_PACKAGES = """\
+from scipy import stats
+from sklearn.linear_model import LinearRegression
+
+def means(table):
+    return table.groupby("group").y.mean()
+
+def correlation(table):
+    return stats.pearsonr(table.x, table.y).statistic
+
+def slope(table):
+    return LinearRegression().fit(table[["x"]], table.y).coef_[0]
+"""
+_PACKAGE_TESTS = """\
+import pandas as pd
+import pytest
+
+TABLE = pd.DataFrame({"group": ["a", "b"] * 500, "x": range(1000), "y": range(0, 2000, 2)})
+
+def test_means(solution):
+    assert solution.means(TABLE).to_dict() == {"a": 998, "b": 1000}
+
+def test_correlation(solution):
+    assert solution.correlation(TABLE) == pytest.approx(1)
+
+def test_slope(solution):
+    assert solution.slope(TABLE) == pytest.approx(2)
+"""
 
 
 def write_course(root: Path) -> None:
@@ -31,11 +59,20 @@ def write_course(root: Path) -> None:
         f"def test_{name}(solution):\n    assert {check.format(s='solution.')}\n"
         for name, check in _CHECKS.items()
     ]
-    _write(root / "course.toml", "")
-    _write(root / "problems" / SLUG / "statement.md", "# Five tests\n")
+    _write_problem(root, "", "\n".join(["import numpy as np", *tests]), SOLUTION)
+
+
+def write_course_with_packages(root: Path) -> None:
+    settings = '[submission]\npackages = ["pandas", "scipy", "scikit-learn"]'
+    _write_problem(root, settings, _PACKAGE_TESTS, _WITH_PACKAGES)
+
+
+def _write_problem(root: Path, settings: str, tests: str, solution: str) -> None:
+    _write(root / "course.toml", settings)
+    _write(root / "problems" / SLUG / "statement.md", "# An exercise\n")
     _write(root / "problems" / SLUG / "starter.py", "")
-    _write(root / "problems" / SLUG / "test_hidden.py", "\n".join(["import numpy as np", *tests]))
-    _write(root / "reference" / SLUG / "solution.py", SOLUTION)
+    _write(root / "problems" / SLUG / "test_hidden.py", tests)
+    _write(root / "reference" / SLUG / "solution.py", solution)
 
 
 def write_otter_tests(folder: Path) -> None:

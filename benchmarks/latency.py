@@ -27,7 +27,8 @@ Grader = Callable[[str], float]
 
 def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        return [*_five_tests(Path(folder) / "five"), *_course(Path(folder) / "builtin")]
+        root = Path(folder)
+        return [*_five_tests(root / "five"), _packages(root / "packages"), *_course(root / "builtin")]
 
 
 def _five_tests(folder: Path) -> Iterator[Row]:
@@ -45,6 +46,16 @@ def _five_tests(folder: Path) -> Iterator[Row]:
     yield speedup("Five-test exercise, against fresh pytest", ours, fresh, 20)
     yield speedup("Five-test exercise, against `otter check`", ours, otter, 150)
     yield speedup("Five-test exercise, against `nbgrader validate`", ours, nbgrader, 150)
+
+
+def _packages(folder: Path) -> Row:
+    exercise.write_course_with_packages(folder / "course")
+    problem = load_course(folder / "course").problem(exercise.SLUG)
+    baseline = FreshPytest(problem, folder / "pytest")
+    with _warm_server(folder / "data", folder / "course") as server:
+        graders: list[Grader] = [partial(_ours, server, problem, True), partial(_pytest, baseline, True)]
+        ours, fresh = _in_turn(graders, [problem.reference] * 3 * ROUNDS)
+    return speedup("Exercise with pandas, SciPy and scikit-learn, against fresh pytest", ours, fresh)
 
 
 def _course(folder: Path) -> Iterator[Row]:
