@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from grader.course import Problem
+from grader.course.provided import FOLDER
 
 
 class ProvidedFolders:
@@ -19,7 +20,7 @@ class ProvidedFolders:
     def folder_of(self, problem: Problem) -> Path:
         with self._lock:
             self._root = self._root or self._make_root()
-            folder = self._root / problem.version
+            folder = self._root / problem.version / FOLDER
             if not folder.exists():
                 draft = Path(tempfile.mkdtemp(dir=self._root))
                 for name, content in problem.provided.items():
@@ -28,6 +29,8 @@ class ProvidedFolders:
                 # A submission may run as another user.
                 for path in [draft, *draft.rglob("*")]:
                     path.chmod(0o755 if path.is_dir() else 0o444)
+                folder.parent.mkdir(exist_ok=True)
+                folder.parent.chmod(0o711)
                 draft.rename(folder)
             return folder
 

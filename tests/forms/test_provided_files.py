@@ -1,8 +1,11 @@
 """Modules and data that a problem, or its course, gives to tests and submissions."""
 
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
+import numpy as np
 import pytest
 
 from grader.course import CourseError, load_course, provided
@@ -52,6 +55,32 @@ def test_tests_and_submissions_import_the_modules_and_open_the_data(judge, rain)
     assert failures(judge.grade(rain, RIGHT)) == {}
 
 
+def test_the_usual_ways_to_read_a_file_work(judge, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "one.db")) as database, database:
+        database.execute("create table numbers as select 1")
+    np.save(tmp_path / "one.npy", [1])
+    files = {name: (tmp_path / name).read_bytes() for name in ("one.db", "one.npy")} | {"é b.txt": "1"}
+    tests = """
+        from pathlib import Path
+
+        ONE = int((Path(__file__).parent / "provided" / "é b.txt").read_text())
+
+        def test_it(solution):
+            assert solution.ones == [ONE] * 4
+    """
+    code = """if True:
+        import glob, os, sqlite3, numpy as np
+        os.chdir(os.path.dirname(__file__))
+        ones = [
+            *sqlite3.connect("one.db").execute("select * from numbers").fetchone(),
+            np.load("one.npy", mmap_mode="r")[0],
+            int(open(os.path.dirname(__file__) + "/é b.txt").read()),
+            len(glob.glob("*.txt")),
+        ]
+    """
+    assert failures(judge.grade(write_problem(tmp_path, tests, code, provided=files), code)) == {}
+
+
 @pytest.mark.parametrize(
     "attempt",
     [
@@ -97,7 +126,7 @@ def test_a_submission_cannot_read_another_problems_files(pool, rain, tmp_path):
     problem = write_problem(
         tmp_path, tests, "read = open('a.txt').read", provided={"a.txt": "a"}, slug="other"
     )
-    report = pool.grade(problem, f"open('../{rain.version}/units.py')")
+    report = pool.grade(problem, f"open('../../{rain.version}/provided/units.py')")
     assert "PermissionError" in report.message
 
 

@@ -30,7 +30,7 @@ _NUMPY_SEEDING = vars(np.random.bit_generator)
 def new_module(rules: Rules | None) -> ModuleType:
     """An empty module, after which chance starts from the same state. With no rules it imports anything."""
     module = ModuleType(MODULE_NAME)
-    vars(module).update(__builtins__=own_builtins(rules), __file__=f"{MODULE_NAME}.py")
+    vars(module).update(__builtins__=own_builtins(rules), __file__=os.path.abspath(f"{MODULE_NAME}.py"))
     sys.modules[MODULE_NAME] = module  # Dataclasses look their module up.
     reseed()
     return module

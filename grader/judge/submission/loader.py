@@ -2,6 +2,7 @@
 
 import io
 import linecache
+import os
 from importlib.abc import InspectLoader
 from types import CodeType, ModuleType
 from typing import Any
@@ -52,6 +53,6 @@ def load_on_first_use(module: ModuleType, code: CodeType) -> None:
 
 def lazy_module(name: str, loader: MemoryLoader) -> ModuleType:
     module = ModuleType(name)
-    vars(module).update(__loader__=loader, __file__=loader.code.co_filename)
+    vars(module).update(__loader__=loader, __file__=os.path.abspath(loader.code.co_filename))
     load_on_first_use(module, loader.code)
     return module

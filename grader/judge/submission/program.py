@@ -1,6 +1,7 @@
 """Runs a file as `python solution.py < input` would, and gives what it printed."""
 
 import io
+import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -69,7 +70,9 @@ def run_as_main(code: CodeType, built_in: dict[str, Any], stdin: str, provided: 
         return built_in["open"](file, mode, *args, **kwargs)
 
     module = ModuleType("__main__")
-    vars(module).update(__builtins__={**built_in, "open": open_file}, __file__=code.co_filename)
+    vars(module).update(
+        __builtins__={**built_in, "open": open_file}, __file__=os.path.abspath(code.co_filename)
+    )
     outer = sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"], sys.getrecursionlimit()
     sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"] = source, stdout, [code.co_filename], module
     try:

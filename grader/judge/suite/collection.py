@@ -1,7 +1,8 @@
 """How pytest finds a problem's tests: shared by the judge and by plain `pytest`."""
 
 import hashlib
-import importlib
+import importlib.util
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -19,13 +20,23 @@ __tracebackhide__ = True
 class ProblemModule(pytest.Module):
     """A test file, imported as part of a package of its own folder, so that it can import its sibling."""
 
+    provided_folder: str | None = None
+    """If the file is a copy, its `__file__` is put beside this, as in the course."""
+
     def _getobj(self) -> ModuleType:
         folder = str(self.path.parent)
         package = f"problem_{hashlib.sha256(folder.encode()).hexdigest()[:12]}"
         if package not in sys.modules:
             sys.modules[package] = ModuleType(package)
             sys.modules[package].__path__ = [folder]
-        return importlib.import_module(f"{package}.{self.path.stem}")
+        if (name := f"{package}.{self.path.stem}") not in sys.modules:
+            spec = importlib.util.find_spec(name)
+            assert spec and spec.loader
+            module = sys.modules[name] = importlib.util.module_from_spec(spec)
+            if self.provided_folder:
+                module.__file__ = os.path.join(os.path.dirname(self.provided_folder), self.path.name)
+            spec.loader.exec_module(module)
+        return sys.modules[name]
 
 
 def reference_module(source: str, filename: str, *, is_program: bool, name: str = "") -> ModuleType:

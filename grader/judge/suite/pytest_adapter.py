@@ -15,7 +15,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from grader.judge.provided import Provided
 from grader.judge.report import TestInfo
-from grader.judge.spec import HIDDEN, REFERENCE, SECRET, Spec
+from grader.judge.spec import HIDDEN, REFERENCE, SECRET, Rules, Spec
 from grader.judge.suite import collection, unittest_adapter
 from grader.judge.suite.description import describe, fixture_flaw, points_flaw
 from grader.judge.suite.errors import NO_TESTS, WORTHLESS, SuiteError, blaming
@@ -46,7 +46,7 @@ class Suite:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self.provided = Provided(spec.get("rules", {}))
-        self._plugin = _Plugin(spec.get("rules", {}).get("module", "solution"))
+        self._plugin = _Plugin(spec.get("rules", {}))
         set_defaults()
         # The files are gone again before any submission runs.
         with tempfile.TemporaryDirectory(prefix="grader-") as folder, self.provided.in_use():
@@ -140,13 +140,16 @@ class Suite:
 
 
 class _Plugin(Fixtures):
-    def __init__(self, module: str) -> None:
+    def __init__(self, rules: Rules) -> None:
         super().__init__()
-        self._module = module
+        self._module = rules.get("module", "solution")
+        self._folder = rules.get("folder")
         self.errors: list[SuiteError] = []
 
     def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
-        return collection.ProblemModule.from_parent(parent, path=module_path)
+        module = collection.ProblemModule.from_parent(parent, path=module_path)
+        module.provided_folder = self._folder
+        return module
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:

@@ -26,7 +26,7 @@ NOBODY = 65534
 _PR_SET_PDEATHSIG = 1
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _ALLOWED = """
-    read readv pread64 write writev lseek close getdents64 getcwd access faccessat faccessat2
+    read readv pread64 write writev lseek close getdents64 getcwd chdir access faccessat faccessat2
     stat lstat fstat newfstatat statx
     brk mmap mremap munmap mprotect madvise mbind
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer getitimer pause
@@ -122,7 +122,9 @@ def _system_call_filter() -> Any:
     calls.add_rule(seccomp.ALLOW, "open", seccomp.Arg(1, seccomp.MASKED_EQ, writing, 0))
     calls.add_rule(seccomp.ALLOW, "openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
     # Other commands of fcntl can aim a signal at another process.
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL):
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         calls.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    # SQLite locks a file to read it. No file that can be read here changes, so a lock is only reported.
+    calls.add_rule(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.EQ, fcntl.F_SETLK))
     calls.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
     return calls
