@@ -1,0 +1,30 @@
+"""Your final next state is still the environment's own array, which its next episode writes over. Copy that
+one too.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from replay_types import Transition
+
+
+def n_step_transitions(env, policy: Callable[[np.ndarray], int], n: int, gamma: float) -> list[Transition]:
+    state, _ = env.reset()
+    states, actions, rewards = [], [], []
+    terminated = truncated = False
+    while not (terminated or truncated):
+        states.append(state.copy())
+        action = policy(state)
+        state, reward, terminated, truncated, _ = env.step(action)
+        actions.append(action)
+        rewards.append(reward)
+    states.append(state)
+
+    T = len(rewards)
+    transitions = []
+    for t in range(T):
+        m = min(n, T - t)
+        R = sum(gamma**k * rewards[t + k] for k in range(m))
+        discount = 0.0 if terminated and t + m == T else gamma**m
+        transitions.append(Transition(states[t], actions[t], R, states[t + m], discount))
+    return transitions

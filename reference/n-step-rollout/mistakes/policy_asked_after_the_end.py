@@ -1,0 +1,28 @@
+"""You ask the policy about the final state too. No step starts there, and it may have no action to offer."""
+
+from collections.abc import Callable
+
+import numpy as np
+from replay_types import Transition
+
+
+def n_step_transitions(env, policy: Callable[[np.ndarray], int], n: int, gamma: float) -> list[Transition]:
+    state, _ = env.reset()
+    states, actions, rewards = [state.copy()], [], []
+    action = policy(state)
+    terminated = truncated = False
+    while not (terminated or truncated):
+        state, reward, terminated, truncated, _ = env.step(action)
+        states.append(state.copy())
+        actions.append(action)
+        rewards.append(reward)
+        action = policy(state)
+
+    T = len(rewards)
+    transitions = []
+    for t in range(T):
+        m = min(n, T - t)
+        R = sum(gamma**k * rewards[t + k] for k in range(m))
+        discount = 0.0 if terminated and t + m == T else gamma**m
+        transitions.append(Transition(states[t], actions[t], R, states[t + m], discount))
+    return transitions

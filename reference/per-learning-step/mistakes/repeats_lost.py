@@ -1,0 +1,22 @@
+"""When several draws have the same state and action, only the last one counts. That is what `q[s, a] +=
+...` does with arrays of indices. Use `np.add.at`, or a loop.
+"""
+
+import numpy as np
+
+
+def learning_step(
+    q: np.ndarray,
+    q_target: np.ndarray,
+    buffer,
+    batch_size: int,
+    beta: float,
+    rate: float,
+    rng: np.random.Generator,
+) -> None:
+    slots, batch, w = buffer.sample(batch_size, beta, rng)
+    s, a, r, s_next, discount = batch
+    a_star = q[s_next].argmax(axis=1)
+    delta = r + discount * q_target[s_next, a_star] - q[s, a]
+    q[s, a] += rate * w * delta
+    buffer.update(slots, delta)

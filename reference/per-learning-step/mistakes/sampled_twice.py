@@ -1,0 +1,23 @@
+"""You call `buffer.sample` more than once, and each call draws another batch. Call it once, and unpack its
+three results.
+"""
+
+import numpy as np
+
+
+def learning_step(
+    q: np.ndarray,
+    q_target: np.ndarray,
+    buffer,
+    batch_size: int,
+    beta: float,
+    rate: float,
+    rng: np.random.Generator,
+) -> None:
+    slots, batch, _ = buffer.sample(batch_size, beta, rng)
+    w = buffer.sample(batch_size, beta, rng)[2]
+    s, a, r, s_next, discount = batch
+    a_star = q[s_next].argmax(axis=1)
+    delta = r + discount * q_target[s_next, a_star] - q[s, a]
+    np.add.at(q, (s, a), rate * w * delta)
+    buffer.update(slots, delta)
