@@ -1,7 +1,7 @@
 import numpy as np
 from replay_types import Transition
 
-from grader.testing import expect
+from grader.testing import expect, expect_integer
 
 
 class Env:
@@ -61,10 +61,11 @@ def roll_out(solution, env, n, gamma, policy=None):
     transitions, T = list(result), len(env._rewards)
     for got in transitions:
         fields = getattr(type(got), "_fields", None)
-        assert fields == Transition._fields, f"Your list holds {type(got).__name__}, not a Transition."
+        assert fields == Transition._fields, (
+            f"Your list holds an item of type {type(got).__name__}, not Transition."
+        )
     assert len(env._actions or []) == T, f"Your code stopped before the end of the episode's {T} steps."
     assert len(transitions) == T, f"Your code returned {len(transitions)} transitions for {T} steps."
-    env._array[:] = -1  # As the next episode would, in an environment that reuses its array.
     return Transition(*map(list, zip(*transitions, strict=True)))
 
 
@@ -86,11 +87,14 @@ def expect_formula(solution, env, n, gamma, policy=None):
     expect_field(got, "reward", sums, terms=np.abs(rewards).max())
     expect_field(got, "next_state", states[ends])
     expect_field(got, "discount", has_future * gamma ** (ends - np.arange(T)))
+    env._array[:] = -1
+    note = "These are the next states, after the environment has written -1 into its own array."
+    expect(got.next_state, states[ends], note=note)
 
 
 def expect_one_question_a_step(env, policy):
-    asked, T = policy._questions, len(env._rewards)
-    assert asked == T, f"Your code asked the policy {asked} times in {T} steps. Ask once for each step."
+    note = "This is how often your code asked the policy. It should ask once for each step."
+    expect_integer(policy._questions, len(env._rewards), note)
 
 
 def test_one_step(solution):
@@ -177,5 +181,5 @@ def test_policy_asked_once(solution):
 
 def test_long_episode(solution):
     """A long episode is played to its end, and small discounts are not rounded away."""
-    rewards = np.random.default_rng(0).integers(-9, 10, size=110).tolist()
+    rewards = np.random.default_rng(0).integers(-9, 10, size=200).tolist()
     expect_formula(solution, Env(rewards, "truncated"), 20, 0.3)

@@ -20,7 +20,9 @@ class Buffer:
         return f"Buffer(slots={self._slots}, weights={self._weights}, draws=[{draws}])"
 
     def sample(self, batch_size, beta, rng):
-        assert isinstance(rng, np.random.Generator), "The third argument of buffer.sample must be rng."
+        assert isinstance(rng, np.random.Generator), (
+            "buffer.sample was not given your rng, as its third argument."
+        )
         self._samples.append((batch_size, beta, rng.random()))
         batch = Transition(*map(np.array, zip(*self._draws, strict=True)))
         return np.array(self._slots), batch, np.array(self._weights)
@@ -40,8 +42,13 @@ def expect_q(q, expected, terms=0):
     expect(q, np.array(expected), terms=terms, note="This is the caller's q after the step.")
 
 
+def expect_unchanged(q_target, before):
+    assert np.array_equal(q_target, before), "Your code changed q_target."
+
+
 def expect_update(buffer, td_errors, terms=0):
     calls = len(buffer._updates)
+    assert calls > 0, "Your code never called buffer.update."
     assert calls == 1, f"Your code called buffer.update {calls} times. Call it once, for the whole batch."
     slots, errors = buffer._updates[0]
     expect_integer(slots, buffer._slots, note="These are the slots that buffer.update was given.")
@@ -82,7 +89,7 @@ def expect_formula(solution, q, q_target, buffer, rate, beta=0.4):
     new_q, new_target = step(solution, q, q_target, buffer, rate, beta)
     expect_q(new_q, expected, terms)
     expect_update(buffer, td_errors, terms)
-    expect(new_target, q_target, rel=0, note="This is q_target after the step. It must not change.")
+    expect_unchanged(new_target, q_target)
 
 
 def test_one_draw(solution):
@@ -149,7 +156,7 @@ def test_target_unchanged(solution):
     """q_target stays as it was."""
     buffer = Buffer([Transition(0, 0, 1.0, 1, 0.5)], [1.0])
     _, q_target = step(solution, [[1, 0], [1, 2]], [[7, 9], [10, 4]], buffer, rate=0.5)
-    expect(q_target, [[7, 9], [10, 4]], rel=0, note="This is q_target after the step.")
+    expect_unchanged(q_target, [[7, 9], [10, 4]])
 
 
 def test_close_values(solution):

@@ -17,7 +17,7 @@ from grader.testing import as_array, expect, expect_distribution, expect_integer
 def numbered(count):
     """Transitions with the actions 1, 2, …, `count`, which differ in every field."""
     return [
-        Transition(np.array([k, -0.5]), k, k + 0.25, np.array([k + 1, 0.5]), 1 - k / 1024)
+        Transition(np.array([k, -0.5]), k, k + 0.25, np.array([k + 1, 0.5]), k / 1000)
         for k in range(1, count + 1)
     ]
 
@@ -29,8 +29,11 @@ def buffer_of(solution, capacity, transitions):
 
 
 def as_transition(got):
+    assert got is not None, (
+        "Your code gave None, not a Transition. Is that an empty slot, or a missing return?"
+    )
     fields = getattr(type(got), "_fields", None)
-    assert fields == Transition._fields, f"Your code returned {type(got).__name__}, not a Transition."
+    assert fields == Transition._fields, f"Your code returned a {type(got).__name__}, not a Transition."
     return got
 
 
@@ -143,11 +146,15 @@ def test_index_error(solution):
 
 def test_loop(solution):
     """A for loop goes from the oldest transition to the newest, and then ends."""
-    for capacity, count in [(3, 3), (5, 2), (3, 5), (3, 0)]:
-        added = numbered(count)
-        buffer, stored = buffer_of(solution, capacity, added), added[-capacity:]
+    cases = [
+        (buffer_of(solution, capacity, numbered(count)), numbered(count)[-capacity:])
+        for capacity, count in [(3, 3), (5, 2), (3, 5), (3, 0)]
+    ]
+    # Indices come first, so that a mistake in them gets the same advice with or without __iter__.
+    for buffer, stored in cases:
         expect_indices(buffer, stored, range(len(stored)))
         expect_index_errors(buffer, [len(stored)])
+    for buffer, stored in cases:
         expect_loop(buffer, stored)
 
 
@@ -203,12 +210,12 @@ def test_repeats(solution):
 
 
 def test_independent_draws(solution):
-    """No draw says anything about another, in a short batch or a long one."""
+    """No draw says anything about another, in a long batch or a short one."""
     buffer, rng = buffer_of(solution, 2, numbered(2)), np.random.default_rng(0)
-    expect_independent(*draw(buffer, 2, rng, batches=120).T)
     (draws,) = draw(buffer, 1000, rng)
     expect_independent(draws[0::2], draws[1::2])
     expect_independent(draws[:500], draws[500:])
+    expect_independent(*draw(buffer, 2, rng, batches=120).T)
 
 
 def test_given_generator(solution):

@@ -1,4 +1,6 @@
-"""The buffer does not get your `rng` as it came, so the caller cannot repeat a run. Pass `rng` straight on."""
+"""The buffer does not get the `rng` that you were given, so the caller cannot repeat a run. Call
+`buffer.sample(batch_size, beta, rng)`, in that order.
+"""
 
 import numpy as np
 

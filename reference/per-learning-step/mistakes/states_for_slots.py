@@ -1,4 +1,6 @@
-"""You give `buffer.update` the states. It needs the slots that `buffer.sample` returned."""
+"""`buffer.update` needs the slots that `buffer.sample` returned. The states, or the positions in the batch,
+do not tell it where the draws are kept.
+"""
 
 import numpy as np
 

@@ -1,0 +1,27 @@
+"""You have the two flags the wrong way round. `env.step` returns `terminated` first, and then `truncated`."""
+
+from collections.abc import Callable
+
+import numpy as np
+from replay_types import Transition
+
+
+def n_step_transitions(env, policy: Callable[[np.ndarray], int], n: int, gamma: float) -> list[Transition]:
+    state, _ = env.reset()
+    states, actions, rewards = [state.copy()], [], []
+    terminated = truncated = False
+    while not (terminated or truncated):
+        action = policy(state)
+        state, reward, truncated, terminated, _ = env.step(action)
+        states.append(state.copy())
+        actions.append(action)
+        rewards.append(reward)
+
+    T = len(rewards)
+    transitions = []
+    for t in range(T):
+        m = min(n, T - t)
+        R = sum(gamma**k * rewards[t + k] for k in range(m))
+        discount = 0.0 if terminated and t + m == T else gamma**m
+        transitions.append(Transition(states[t], actions[t], R, states[t + m], discount))
+    return transitions

@@ -1,0 +1,31 @@
+"""You leave the loop before you record the step that ended the episode. Its reward counts too, and it gets
+a transition of its own.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from replay_types import Transition
+
+
+def n_step_transitions(env, policy: Callable[[np.ndarray], int], n: int, gamma: float) -> list[Transition]:
+    state, _ = env.reset()
+    states, actions, rewards = [state.copy()], [], []
+    terminated = truncated = False
+    while not (terminated or truncated):
+        action = policy(state)
+        state, reward, terminated, truncated, _ = env.step(action)
+        if terminated or truncated:
+            break
+        states.append(state.copy())
+        actions.append(action)
+        rewards.append(reward)
+
+    T = len(rewards)
+    transitions = []
+    for t in range(T):
+        m = min(n, T - t)
+        R = sum(gamma**k * rewards[t + k] for k in range(m))
+        discount = 0.0 if terminated and t + m == T else gamma**m
+        transitions.append(Transition(states[t], actions[t], R, states[t + m], discount))
+    return transitions
