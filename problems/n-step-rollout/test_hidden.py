@@ -18,7 +18,7 @@ class Env:
 
     def __repr__(self):
         reuse = ", reuses_array=True" if self._reuses_array else ""
-        return f"Env(rewards={self._rewards}, ending={self._ending!r}{reuse})"
+        return f"Env(ending={self._ending!r}{reuse}, rewards={self._rewards})"
 
     def reset(self):
         assert self._actions is None, "Your code called env.reset() a second time. Play one episode."

@@ -68,14 +68,14 @@ def expect_sample(buffer, beta):
 
 
 def random_step(rng, S, A, batch_size, scale=1.0):
-    """Two tables and a buffer. Some slots are drawn twice, and some differ only in their reward."""
-    q, q_target = scale * rng.uniform(-1, 1, size=(2, S, A))
+    """Two tables with no ties, and a buffer that may draw a slot several times."""
+    q, q_target = scale * (rng.choice(20_000, size=(2, S, A), replace=False) - 10_000) / 10_000
     stored = []
     for _ in range(2 * batch_size):
         state, action, next_state = rng.integers([S, A, S]).tolist()
         discount = [0.0, 0.9, 0.81, 1.0][rng.integers(4)]
-        stored.append(Transition(state, action, scale * rng.uniform(-1, 1), next_state, discount))
-    slots, weights = rng.integers(len(stored), size=batch_size), rng.uniform(0.1, 1, size=len(stored))
+        stored.append(Transition(state, action, scale * round(rng.uniform(-1, 1), 3), next_state, discount))
+    slots, weights = rng.integers(len(stored), size=batch_size), rng.uniform(0.1, 1, len(stored)).round(2)
     return q, q_target, Buffer([stored[slot] for slot in slots], weights[slots].tolist(), slots.tolist())
 
 

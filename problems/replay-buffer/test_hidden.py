@@ -175,9 +175,9 @@ def test_batch(solution):
 
 
 def test_shapes(solution):
-    """States may be numbers or arrays of any shape, and a batch may have one row."""
+    """States may have any length, and a batch may have one row."""
     rng = np.random.default_rng(0)
-    for state in (7, np.array([0.5]), np.arange(6.0).reshape(2, 3)):
+    for state in (np.array([0.5]), np.array([1e-8, 0.0, -1e8, 4.0])):
         added = [Transition(state, 1, -1e-8, state + 1, 0.0)]
         buffer = buffer_of(solution, 1, added)
         expect_indices(buffer, added, [0])

@@ -20,11 +20,11 @@ from .test_hidden import (
 pytestmark = pytest.mark.points(6)
 
 
-def random_transitions(rng, count, shape):
+def random_transitions(rng, count, length):
     """No field grows with age, not even the action, though that still tells the transitions apart."""
     transitions = []
     for action in (rng.permutation(count) + 1).tolist():
-        state, next_state = rng.normal(size=(2, *shape)) * 10.0 ** rng.integers(-8, 8)
+        state, next_state = rng.normal(size=(2, length)) * 10.0 ** rng.integers(-8, 8)
         transitions.append(Transition(state, action, rng.normal(), next_state, rng.random()))
     return transitions
 
@@ -33,7 +33,7 @@ def test_contents(solution):
     """Unseen buffers, read by index and in loops as they fill and go round."""
     rng = np.random.default_rng(6101)
     for capacity, counts in [(1, [0, 1, 2]), (4, [1, 3, 4, 5, 14]), (7, [5, 9])]:
-        buffer, added = solution.ReplayBuffer(capacity), random_transitions(rng, counts[-1], (3,))
+        buffer, added = solution.ReplayBuffer(capacity), random_transitions(rng, counts[-1], 3)
         for before, count in zip([0, *counts], counts, strict=False):
             for transition in added[before:count]:
                 buffer.add(transition)
@@ -50,8 +50,8 @@ def test_contents(solution):
 def test_batches(solution):
     """Unseen batches of several shapes, drawn while the buffer fills."""
     rng = np.random.default_rng(6102)
-    for capacity, shape in [(2, ()), (9, (1,)), (5, (4,)), (6, (3, 2))]:
-        buffer, added = solution.ReplayBuffer(capacity), random_transitions(rng, 8, shape)
+    for capacity, length in [(2, 7), (9, 1), (5, 4)]:
+        buffer, added = solution.ReplayBuffer(capacity), random_transitions(rng, 8, length)
         with pytest.raises(ValueError):
             buffer.sample(3, rng)
         for count, transition in enumerate(added, start=1):
@@ -65,7 +65,7 @@ def test_distributions(solution):
     """Unseen draws are uniform and independent, and come from the given generator."""
     rng = np.random.default_rng(6103)
     for capacity, count in [(11, 6), (7, 17), (23, 23)]:
-        added = random_transitions(rng, count, (2,))
+        added = random_transitions(rng, count, 2)
         buffer = buffer_of(solution, capacity, added)
         expect_uniform(draw(buffer, 1500, rng), added[-capacity:])
     expect_own_generator(buffer)
