@@ -75,6 +75,9 @@ class FreshPytest:
         for name, source in {**problem.tests, "__init__.py": "", "conftest.py": conftest}.items():
             (package / name).write_text(source, encoding="utf-8")
         (folder / "reference_solution.py").write_text(problem.reference, encoding="utf-8")
+        for name, content in problem.provided.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
         (folder / "pytest.ini").write_text("[pytest]\nmarkers = points\n")
         if not self.run(problem.reference)[1]:
             raise RuntimeError(f"The reference of {problem.slug} fails under plain pytest")

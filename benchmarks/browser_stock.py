@@ -73,6 +73,7 @@ def _files(problems: Iterable[Problem], scratch: Path) -> dict[str, bytes]:
     for problem in problems:
         sources[f"{package_of(problem)}/__init__.py"] = ""
         sources[f"{package_of(problem)}/test_hidden.py"] = problem.tests["test_hidden.py"]
+        sources |= {name: content.decode() for name, content in problem.provided.items()}
     return {
         **{path.name: path.read_bytes() for path in [*wheels, *(PYODIDE / name for name in names)]},
         "files.json": json.dumps(sources).encode(),

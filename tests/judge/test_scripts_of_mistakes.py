@@ -1,6 +1,7 @@
 """Every script that a known mistake is offered gives, in the scratch pane, just what the test got."""
 
 import sys
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from grader.course import load_course
 from grader.judge.grading import Grading, Options
 from grader.judge.suite.pytest_adapter import Suite
+from grader.problem_spec import spec_of
+from grader.provided_folders import ProvidedFolders
 from grader.runtimes.native.channel import ChildChannel
 from grader.runtimes.native.forkserver_client import ForkServer
 from tests.support.scratch import run_scratch
@@ -21,6 +24,8 @@ TOO_LONG = {
     "sac-targets": ("test_extreme_targets",),
 }
 """The tests whose inputs or histories can pass the limit. Every other failure must have a script."""
+WITH_CALLBACKS = ("n-step-rollout", "per-learning-step")
+"""Every test of these passes an object of its own, which no script can make."""
 
 
 @pytest.fixture(scope="module")
@@ -30,11 +35,18 @@ def fork_server():
     return started
 
 
+@pytest.fixture(scope="module")
+def folders():
+    with closing(ProvidedFolders()) as folders:
+        yield folders
+
+
 def failures_of(fork_server, suite, code):
     """Each failed test, beside the judge's own record, which holds the values that the test got."""
     fork_server.reset()
+    rules = suite.spec.get("rules")
     grading = Grading(
-        suite, None, code, lambda: ChildChannel(fork_server, 512), "native", Options(diagnose=False)
+        suite, None, code, lambda: ChildChannel(fork_server, 512, rules), "native", Options(diagnose=False)
     )
     return [(test, grading._failures[test.id]) for test in grading.run([]).tests if test.detail]
 
@@ -57,18 +69,21 @@ def check(code, detail, failure):
             assert ("\n" + output).endswith(f"\n{failure.call.result!r}\n")
 
 
-@pytest.mark.parametrize("slug", load_course().problems)
-def test_offered_scripts_reproduce_their_failures(course, fork_server, slug):
+@pytest.mark.parametrize("slug", [slug for slug in load_course().problems if slug not in WITH_CALLBACKS])
+def test_offered_scripts_reproduce_their_failures(course, fork_server, folders, slug):
     problem = course.problem(slug)
-    files = {"test_hidden.py": problem.tests["test_hidden.py"]}
-    suite = Suite({"slug": slug, "version": problem.version, **problem.limits.model_dump(), "files": files})
+    spec = spec_of(problem, {"test_hidden.py": problem.tests["test_hidden.py"]})
+    if problem.provided:
+        spec["rules"]["folder"] = str(folders.folder_of(problem))
+    suite = Suite(spec)
     suite.restore(suite.record())
     offered = 0
     for mistake in problem.mistakes:
         for test, failure in failures_of(fork_server, suite, mistake.source):
             if test.detail.script:
                 offered += 1
-                check(mistake.source, test.detail, failure)
+                with suite.provided.in_use():
+                    check(mistake.source, test.detail, failure)
             else:
                 assert failure.kind in MAY_HAVE_NONE or test.id in TOO_LONG.get(slug, ()), mistake.name
     assert offered
