@@ -137,11 +137,18 @@ def test_old_table(solution):
 
 
 def test_update(solution):
-    """buffer.update is called once, with the slots and their signed, unweighted errors."""
-    draws = [Transition(0, 0, 4.0, 0, 0.0), Transition(0, 1, -7.0, 0, 0.0), Transition(0, 0, 4.0, 0, 0.0)]
+    """buffer.update is called once, with the slots and their unweighted errors."""
+    draws = [Transition(0, 0, 4.0, 0, 0.0), Transition(0, 1, 7.0, 0, 0.0), Transition(0, 0, 4.0, 0, 0.0)]
     buffer = Buffer(draws, [0.5, 0.125, 0.5], slots=[7, 2, 7])
     step(solution, [[1, 2]], [[1, 2]], buffer, rate=0.1)
-    expect_update(buffer, [4 - 1, -7 - 2, 4 - 1])
+    expect_update(buffer, [4 - 1, 7 - 2, 4 - 1])
+
+
+def test_negative_error(solution):
+    """The error that the buffer is given keeps its sign."""
+    buffer = Buffer([Transition(0, 1, -7.0, 0, 0.0)], [1.0])
+    step(solution, [[1, 2]], [[1, 2]], buffer, rate=0.1)
+    expect_update(buffer, [-7 - 2])
 
 
 def test_sample(solution):

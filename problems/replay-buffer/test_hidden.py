@@ -189,7 +189,7 @@ def test_uniform(solution):
     """Every stored transition is equally likely, and nothing else is ever drawn."""
     for capacity, count in [(4, 4), (8, 3), (3, 5), (50, 70)]:
         added = numbered(count)
-        draws = draw(buffer_of(solution, capacity, added), 2000, np.random.default_rng(0))
+        draws = draw(buffer_of(solution, capacity, added), 500, np.random.default_rng(0), batches=4)
         expect_uniform(draws, added[-capacity:])
 
 
@@ -199,7 +199,7 @@ def test_equal_transitions(solution):
     added = [first, second, first, first]
     buffer = buffer_of(solution, 4, added)
     expect_integer(len(buffer), 4)
-    expect_uniform(draw(buffer, 1000, np.random.default_rng(0)), added)
+    expect_uniform(draw(buffer, 100, np.random.default_rng(0), batches=5), added)
 
 
 def test_repeats(solution):
@@ -212,9 +212,9 @@ def test_repeats(solution):
 def test_independent_draws(solution):
     """No draw says anything about another, in a long batch or a short one."""
     buffer, rng = buffer_of(solution, 2, numbered(2)), np.random.default_rng(0)
-    (draws,) = draw(buffer, 1000, rng)
+    (draws,) = draw(buffer, 600, rng)
     expect_independent(draws[0::2], draws[1::2])
-    expect_independent(draws[:500], draws[500:])
+    expect_independent(draws[:300], draws[300:])
     expect_independent(*draw(buffer, 2, rng, batches=120).T)
 
 

@@ -21,6 +21,7 @@ MAY_HAVE_NONE = ("slow", "missing", "distribution")
 TOO_LONG = {
     "greedy-queue": ("test_many_replacements", "test_unused_room_is_free", "test_logarithmic_time"),
     "her-goal-strategies": ("test_randomness_comes_from_rng",),
+    "replay-buffer": ("test_given_generator", "test_two_buffers"),
     "sac-targets": ("test_extreme_targets",),
 }
 """The tests whose inputs or histories can pass the limit. Every other failure must have a script."""
