@@ -194,9 +194,8 @@ def test_uniform(solution):
 
 
 def test_equal_transitions(solution):
-    """A transition that is added twice counts twice."""
-    first, second = numbered(2)
-    added = [first, second, first, first]
+    """Equal transitions each count."""
+    added = [*numbered(2), *numbered(1), *numbered(1)]
     buffer = buffer_of(solution, 4, added)
     expect_integer(len(buffer), 4)
     expect_uniform(draw(buffer, 100, np.random.default_rng(0), batches=5), added)

@@ -24,7 +24,10 @@ TOO_LONG = {
     "replay-buffer": ("test_given_generator", "test_two_buffers"),
     "sac-targets": ("test_extreme_targets",),
 }
-"""The tests whose inputs or histories can pass the limit. Every other failure must have a script."""
+"""The tests whose inputs or histories can pass the limit, or whose failures can depend on earlier tests.
+
+Every other failure must have a script.
+"""
 WITH_CALLBACKS = ("n-step-rollout", "per-learning-step")
 """Every test of these passes an object of its own, which no script can make."""
 
