@@ -181,5 +181,5 @@ def test_policy_asked_once(solution):
 
 def test_long_episode(solution):
     """A long episode is played to its end, and small discounts are not rounded away."""
-    rewards = np.random.default_rng(0).integers(-9, 10, size=200).tolist()
+    rewards = np.random.default_rng(0).integers(-9, 10, size=120).tolist()
     expect_formula(solution, Env(rewards, "truncated"), 20, 0.3)

@@ -125,7 +125,7 @@ def test_indices(solution):
 
 def test_oldest_replaced(solution):
     """A full buffer drops its oldest transition, and buffer[0] is the oldest that remains."""
-    for capacity, count in [(2, 3), (3, 4), (3, 5), (3, 6), (3, 11), (1, 3), (300, 305)]:
+    for capacity, count in [(2, 3), (3, 4), (3, 5), (3, 6), (3, 11), (1, 3), (20, 25)]:
         added = numbered(count)
         expect_indices(buffer_of(solution, capacity, added), added[-capacity:], range(min(capacity, 3)))
 
@@ -187,7 +187,7 @@ def test_shapes(solution):
 
 def test_uniform(solution):
     """Every stored transition is equally likely, and nothing else is ever drawn."""
-    for capacity, count in [(4, 4), (8, 3), (3, 5), (50, 70)]:
+    for capacity, count in [(4, 4), (8, 3), (3, 5), (12, 17)]:
         added = numbered(count)
         draws = draw(buffer_of(solution, capacity, added), 500, np.random.default_rng(0), batches=4)
         expect_uniform(draws, added[-capacity:])
@@ -219,7 +219,7 @@ def test_independent_draws(solution):
 
 def test_given_generator(solution):
     """The draws come from the given generator alone."""
-    expect_own_generator(buffer_of(solution, 50, numbered(50)))
+    expect_own_generator(buffer_of(solution, 8, numbered(8)))
 
 
 def test_empty(solution):

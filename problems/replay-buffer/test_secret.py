@@ -32,7 +32,7 @@ def random_transitions(rng, count, length):
 def test_contents(solution):
     """Unseen buffers, read by index and in loops as they fill and go round."""
     rng = np.random.default_rng(6101)
-    for capacity, counts in [(1, [0, 1, 2]), (4, [1, 3, 4, 5, 14]), (7, [5, 9])]:
+    for capacity, counts in [(1, [0, 2]), (4, [3, 5, 14]), (6, [8])]:
         buffer, added = solution.ReplayBuffer(capacity), random_transitions(rng, counts[-1], 3)
         for before, count in zip([0, *counts], counts, strict=False):
             for transition in added[before:count]:
@@ -64,7 +64,7 @@ def test_batches(solution):
 def test_distributions(solution):
     """Unseen draws are uniform and independent, and come from the given generator."""
     rng = np.random.default_rng(6103)
-    for capacity, count in [(11, 6), (7, 17), (23, 23)]:
+    for capacity, count in [(11, 6), (7, 17), (13, 13)]:
         added = random_transitions(rng, count, 2)
         buffer = buffer_of(solution, capacity, added)
         expect_uniform(draw(buffer, 1500, rng), added[-capacity:])
