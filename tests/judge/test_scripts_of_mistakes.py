@@ -21,13 +21,12 @@ MAY_HAVE_NONE = ("slow", "missing", "distribution")
 TOO_LONG = {
     "greedy-queue": ("test_many_replacements", "test_unused_room_is_free", "test_logarithmic_time"),
     "her-goal-strategies": ("test_randomness_comes_from_rng",),
-    "replay-buffer": ("test_given_generator", "test_two_buffers"),
+    "replay-buffer": ("test_given_generator",),
     "sac-targets": ("test_extreme_targets",),
 }
-"""The tests whose inputs or histories can pass the limit, or whose failures can depend on earlier tests.
-
-Every other failure must have a script.
-"""
+"""The tests whose inputs or histories can pass the limit. Every other failure must have a script."""
+KEEPS_EARLIER_TESTS_DATA = ("replay-buffer", "shared_storage")
+"""The one exception: this mistake fails with whatever all the earlier tests have added."""
 WITH_CALLBACKS = ("n-step-rollout", "per-learning-step")
 """Every test of these passes an object of its own, which no script can make."""
 
@@ -88,6 +87,6 @@ def test_offered_scripts_reproduce_their_failures(course, fork_server, folders, 
                 offered += 1
                 with suite.provided.in_use():
                     check(mistake.source, test.detail, failure)
-            else:
+            elif (slug, mistake.name) != KEEPS_EARLIER_TESTS_DATA:
                 assert failure.kind in MAY_HAVE_NONE or test.id in TOO_LONG.get(slug, ()), mistake.name
     assert offered
