@@ -79,6 +79,7 @@ export interface Detail {
   note: string | null;
   frames: Frame[];
   script?: string | null;
+  stdin?: string | null;
 }
 /**
  * A value as text. `marks` are the [start, end) ranges, in code points, that differ.
