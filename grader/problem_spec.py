@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from grader.course import Problem
+from grader.course.packages import Package
 from grader.course.provided import module_names
 from grader.judge.spec import Rules, Spec
 
@@ -49,13 +50,26 @@ def browser_archive(problem: Problem) -> str | None:
     if problem.server_only_packages or not (problem.provided or problem.packages):
         return None
     contents = {f"provided/{name}": content for name, content in problem.provided.items()}
-    for top in (path for package in problem.packages for path in package.paths):
-        contents |= {f"packages/{p.relative_to(top.parent).as_posix()}": p.read_bytes() for p in _files(top)}
+    for package in problem.packages:
+        contents |= package_contents(package)
+    return base64.b64encode(zipped(contents)).decode()
+
+
+def package_contents(package: Package) -> dict[str, bytes]:
+    """What a browser needs of it, by name in an archive."""
+    return {
+        f"packages/{path.relative_to(top.parent).as_posix()}": path.read_bytes()
+        for top in package.paths
+        for path in _files(top)
+    }
+
+
+def zipped(contents: dict[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in contents.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return base64.b64encode(buffer.getvalue()).decode()
+    return buffer.getvalue()
 
 
 def _files(path: Path) -> Iterator[Path]:

@@ -12,16 +12,22 @@ from grader.judge.preload import preload
 from grader.judge.provided import Provided
 from grader.judge.spec import Spec
 
+_DOWNLOADED = Path("/archives")
+"""Where web/src/runtime/worker/main.ts puts the zip files that a page has fetched apart from the payload."""
+
 
 def install(spec: Spec, archive: str | None) -> None:
     """`archive` is from `problem_spec.browser_archive`. Tells the spec where its contents now are."""
     root, rules = Path("/problems", spec["version"]), spec["rules"]
     rules["folder"], rules["search_path"] = str(root / "provided"), [str(root / "packages")]
-    if root.exists():
-        return
+    is_new = not root.exists()
     for name in ("provided", "packages"):
-        (root / name).mkdir(parents=True)
-    if archive:
+        (root / name).mkdir(parents=True, exist_ok=True)
+    for path in list(_DOWNLOADED.glob("*")):
+        with zipfile.ZipFile(path) as downloaded:
+            downloaded.extractall(root)
+        path.unlink()
+    if archive and is_new:
         zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall(root)
     if "packages" in rules:
         _make_multiprocessing_importable()
