@@ -45,7 +45,7 @@ LEAST_ROLE = {
     "student": """
         GET /api/v1/course  GET /api/v1/me  GET /api/v1/problems  GET /api/v1/problems/{slug}
         GET /api/v1/problems/{slug}/solution  GET /api/v1/submissions  POST /api/v1/submissions
-        GET /api/v1/drafts/{slug}  PUT /api/v1/drafts/{slug}
+        GET /api/v1/drafts/{slug}  PUT /api/v1/drafts/{slug}  POST /api/v1/practice
         GET /class/  GET /class/history  GET /class/account  GET /class/account/data.json
         POST /class/account/tokens  POST /class/account/tokens/revoke
     """,

@@ -72,11 +72,11 @@ class Flaky:
     def __init__(self, pool, faults):
         self.pool, self.faults = pool, faults
 
-    def grade(self, problem, code):
+    def grade(self, problem, code, **options):
         if self.faults:
             self.faults -= 1
             raise RuntimeError("a line of the secret test")
-        return self.pool.grade(problem, code)
+        return self.pool.grade(problem, code, **options)
 
 
 @pytest.mark.parametrize("faults", [grading.TRIES - 1, grading.TRIES])

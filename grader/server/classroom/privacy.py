@@ -17,6 +17,7 @@ from grader.server.storage.tables import (
     extensions,
     overrides,
     people,
+    practice_runs,
     results,
     submissions,
 )
@@ -46,6 +47,7 @@ def export(connection: Connection, person: Person) -> str:
         "submissions": [row | {"results": graded[row["key"]]} for row in work],
         "drafts": rows(drafts, "problem", "edited_at", "code"),
         "displaced_drafts": rows(displaced_drafts, "problem", "edited_at", "code"),
+        "practice_runs": rows(practice_runs, "problem", "received_at", "code"),
         "extensions": rows(extensions, "assignment", "due", "extra_attempts", "reason"),
         "overrides": rows(overrides, "problem", "points", "reason"),
         "credentials": rows(credentials, "kind", "label", "created_at", "expires_at"),

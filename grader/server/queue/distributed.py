@@ -9,7 +9,6 @@ import socket
 import threading
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy, SyncPsycopgConnector
@@ -18,7 +17,7 @@ from sqlalchemy import Connection, func, select, text, update
 
 from grader.course import Course
 from grader.server.logs import log
-from grader.server.queue import grading, intake, results
+from grader.server.queue import grading, intake, practice, results
 from grader.server.queue.jobs import Handin, Job, outstanding
 from grader.server.queue.waiters import Waiters
 from grader.server.storage import facts
@@ -67,6 +66,7 @@ class DistributedQueue:
         self._app = App(connector=self._connector())
         retry = RetryStrategy(max_attempts=grading.TRIES)
         self._app.task(name="grade", pass_context=True, retry=retry)(self._grade)
+        self._app.task(name="practise")(self._practise)
         # Never opened: jobs are queued on our own connections, which are not asynchronous.
         self._deferring = App(connector=SyncPsycopgConnector())
         self._periodic("reclaim", self._reclaim, seconds=5)
@@ -80,12 +80,18 @@ class DistributedQueue:
             job = intake.accept(connection, course, handin, self._max_queue)
             self._defer(connection, facts.get(connection, "course_version"), job)
 
+    def practise(self, handin: Handin, *, is_limited: bool) -> None:
+        with self._database.write() as connection:
+            if job := practice.accept(connection, handin, is_limited=is_limited):
+                self._defer(connection, facts.get(connection, "course_version"), job)
+
     def sweep(self) -> None:
+        practice.delete_old(self._database)
         with self._database.write_alone() as connection:
             if not self._is_in_force(connection):
                 return
             # In this order, a submission that arrives between the two reads is not queued twice.
-            jobs = list(outstanding(connection, self._course))
+            jobs = [*outstanding(connection, self._course), *practice.outstanding(connection, self._course)]
             in_hand = connection.scalars(_IN_HAND, {"queue": _queue_name(self._course.version)})
             taken = {(args.get("key"), args.get("regrade")) for args in in_hand}
             for job in jobs:
@@ -122,13 +128,16 @@ class DistributedQueue:
     def _defer(self, connection: Connection, version: str | None, job: Job) -> None:
         """In the caller's transaction, so that a submission and its job are stored together."""
         deferrer = self._deferring.configure_task(
-            "grade",
+            "practise" if job.is_practice else "grade",
             connection=_driver(connection),
             queue=_queue_name(version),
             lock=job.lane and f"{version}:{job.lane}",
-            priority=0 if job.lane else -1,
+            priority=0 if job.lane else -1 if job.is_practice else -2,
         )
-        deferrer.defer(**asdict(job))
+        if job.is_practice:
+            deferrer.defer(key=job.key)
+        else:
+            deferrer.defer(key=job.key, lane=job.lane, regrade=job.regrade)
 
     def _is_in_force(self, connection: Connection) -> bool:
         return facts.get(connection, "course_version") == self._course.version
@@ -184,6 +193,13 @@ class DistributedQueue:
             raise GraderFault(key)
         with self._database.write() as connection:
             if results.record(connection, job, report):
+                connection.execute(select(func.pg_notify(RESULTS_CHANNEL, key)))
+
+    def _practise(self, key: str) -> None:
+        assert self._pool is not None
+        if self._may_work():
+            practice.run(self._database, self._pool, self._course, Job(key, None, is_practice=True))
+            with self._database.write() as connection:
                 connection.execute(select(func.pg_notify(RESULTS_CHANNEL, key)))
 
     async def _reclaim(self, timestamp: int) -> None:

@@ -21,6 +21,7 @@ FAULT_MESSAGE = (
     "The grader failed, which is no fault of yours. This uses no attempt. "
     "Your code is stored with its time of receipt, and will be graded again."
 )
+PRACTICE_FAULT_MESSAGE = "The grader failed, which is no fault of yours."
 
 _WORK = select(submissions.c.problem, submissions.c.state, submissions.c.code).where(
     submissions.c.key == bindparam("key")
@@ -39,14 +40,15 @@ def grade_stored(database: Database, pool: "JudgePool", course: Course, job: Job
 def grade(pool: "JudgePool", problem: Problem, code: str, job: Job) -> Report:
     started = time.perf_counter()
     try:
-        report = pool.grade(problem, code)
+        report = pool.grade(problem, code, secret=not job.is_practice)
     except Exception as error:
         report = Report.grader_error(problem.slug, problem.version, "native", repr(error))
-    about = {"submission": job.key, "problem": problem.slug, "regrade": job.regrade is not None}
+    kind = "practice" if job.is_practice else "submission"
+    about = {kind: job.key, "problem": problem.slug, "regrade": job.regrade is not None}
     if report.verdict == "grader_error":
         # The cause can quote a secret test, so it goes to the log alone.
         log.error("grader fault", cause=report.message, **about)
-        report.message = FAULT_MESSAGE
+        report.message = PRACTICE_FAULT_MESSAGE if job.is_practice else FAULT_MESSAGE
     else:
         log.info(
             "graded", verdict=report.verdict, ms=round((time.perf_counter() - started) * 1000, 1), **about

@@ -19,10 +19,14 @@ IS_PENDING = (submissions.c.state == "queued") | (submissions.c.state == "runnin
 @dataclass(frozen=True, slots=True)
 class Job:
     key: str
-    """The submission's."""
+    """The submission's, or the practice run's."""
     lane: str | None
-    """One job of a lane runs at a time, so that nobody holds every judge. None: when nobody is waiting."""
+    """One job of a lane runs at a time, so that nobody holds every judge.
+
+    None for background work, which starts only when no submission is waiting for a judge.
+    """
     regrade: int | None = None
+    is_practice: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,9 @@ class Handin:
 class Queue(Protocol):
     def submit(self, course: Course, handin: Handin) -> None:
         """Store a submission durably and have it graded, or raise a Refusal."""
+
+    def practise(self, handin: Handin, *, is_limited: bool) -> None:
+        """Have the hidden tests run as practice, or raise a Refusal. A key that is known starts nothing."""
 
     def sweep(self) -> None:
         """Take up all outstanding work that is not in hand yet."""

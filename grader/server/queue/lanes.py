@@ -1,4 +1,4 @@
-"""The order in which one machine grades: people take turns, and regrades use what is left."""
+"""The order in which one machine grades: people take turns; practice, then regrades, use what is left."""
 
 import threading
 from collections import deque
@@ -13,6 +13,7 @@ class Lanes:
         self._lanes: dict[str, deque[Job]] = {}
         """The jobs not yet begun, of each lane that is waiting its turn or having it."""
         self._turns: deque[str] = deque()
+        self._practice: deque[Job] = deque()
         self._background: deque[Job] = deque()
         self._background_free = background_limit
         self._closed = False
@@ -24,7 +25,7 @@ class Lanes:
                 return
             self._known.add(job)
             if job.lane is None:
-                self._background.append(job)
+                (self._practice if job.is_practice else self._background).append(job)
             elif job.lane in self._lanes:
                 self._lanes[job.lane].append(job)
             else:
@@ -38,9 +39,9 @@ class Lanes:
             while not self._closed:
                 if self._turns:
                     return self._lanes[self._turns.popleft()].popleft()
-                if self._background and self._background_free:
+                if (waiting := self._practice or self._background) and self._background_free:
                     self._background_free -= 1
-                    return self._background.popleft()
+                    return waiting.popleft()
                 self._changed.wait()
             return None
 
@@ -53,7 +54,7 @@ class Lanes:
                 self._turns.append(job.lane)
             else:
                 del self._lanes[job.lane]
-            if self._turns or self._background:
+            if self._turns or self._practice or self._background:
                 self._changed.notify()
 
     def close(self) -> None:

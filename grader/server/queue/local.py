@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 from grader.course import Course, Problem
 from grader.judge.report import Report
 from grader.server.logs import log
-from grader.server.queue import grading, intake, results
+from grader.server.queue import grading, intake, practice, results
 from grader.server.queue.jobs import Handin, Job, outstanding
 from grader.server.queue.lanes import Lanes
 from grader.server.queue.waiters import Waiters
@@ -54,9 +54,17 @@ class LocalQueue:
         finally:
             self._unflushed.pop(handin.key, None)
 
+    def practise(self, handin: Handin, *, is_limited: bool) -> None:
+        with self._database.write(flush=False) as connection:
+            job = practice.accept(connection, handin, is_limited=is_limited)
+        if job:
+            self._lanes.put(job)
+
     def sweep(self) -> None:
+        practice.delete_old(self._database)
+        course = self._course()
         with self._database.read() as connection:
-            for job in outstanding(connection, self._course()):
+            for job in [*outstanding(connection, course), *practice.outstanding(connection, course)]:
                 self._lanes.put(job)
 
     def is_running(self, key: str) -> bool:
@@ -91,12 +99,16 @@ class LocalQueue:
         while job := self._lanes.take():
             self._running.add(job.key)
             try:
-                self._grade(job)
+                (self._practise if job.is_practice else self._grade)(job)
             except Exception:
                 log.exception("job failed, and is left for the next sweep", submission=job.key)
             finally:
                 self._running.discard(job.key)
                 self._lanes.done(job)
+
+    def _practise(self, job: Job) -> None:
+        practice.run(self._database, self._pool, self._course(), job)
+        self._waiters.wake(job.key)
 
     def _grade(self, job: Job) -> None:
         for _ in range(grading.TRIES if job.lane else 1):

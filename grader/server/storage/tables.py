@@ -108,6 +108,18 @@ displaced_drafts = Table(
     Index(None, "person_id", "problem"),
 )
 
+practice_runs = Table(
+    "practice_runs",
+    metadata,
+    Column("key", Words, primary_key=True),
+    _owner(),
+    Column("problem", Words, nullable=False),
+    Column("received_at", Instant, nullable=False),
+    Column("code", Verbatim, nullable=False),
+    Column("report", Words),  # null until it has run
+    Index(None, "person_id", "received_at"),
+)
+
 regrades = Table(
     "regrades",
     metadata,

@@ -45,7 +45,8 @@ def problems(server: Server, person: Member) -> list[schemas.ProblemSummary]:
 @router.get("/problems/{slug}")
 def problem(server: Server, person: Member, slug: str) -> schemas.ProblemDetail:
     found = visible_problem(server, server.source.refresh().course, person, slug)
-    return schemas.ProblemDetail.model_validate(vars(found) | {"problem_version": found.version})
+    fields = vars(found) | found.submission.model_dump() | {"problem_version": found.version}
+    return schemas.ProblemDetail.model_validate(fields)
 
 
 @router.get("/problems/{slug}/solution")

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from grader.server.errors import Refusal
 from grader.server.logs import log
 from grader.server.services import Services
-from grader.server.web import api, drafts, me, oidc, submissions
+from grader.server.web import api, drafts, me, oidc, practice, submissions
 from grader.server.web.guards import Guards
 from grader.server.web.openapi import DescribedApp
 from grader.server.web.pages import account, person, problems, roster, staff, student
@@ -23,7 +23,20 @@ from grader.server.web.site import SiteFiles
 
 ROUTERS = [
     part.router
-    for part in (submissions, me, drafts, api, account, oidc, student, staff, roster, person, problems)
+    for part in (
+        submissions,
+        practice,
+        me,
+        drafts,
+        api,
+        account,
+        oidc,
+        student,
+        staff,
+        roster,
+        person,
+        problems,
+    )
 ]
 
 

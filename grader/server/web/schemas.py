@@ -42,6 +42,8 @@ class ProblemDetail(ProblemSummary):
     starter: str
     hints: list[str]
     problem_version: str
+    forbid: list[str]
+    packages: list[str]
 
 
 class Solution(BaseModel):
@@ -121,6 +123,10 @@ class PastSubmission(Submission):
     problem: str
     received: datetime
     code: str
+
+
+class PracticeRun(BaseModel):
+    report: Report | None = Field(description="Of the hidden tests alone. Null until they have run.")
 
 
 class DisplacedDraft(BaseModel):

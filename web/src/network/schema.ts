@@ -18,6 +18,7 @@ export interface Schemas {
   NewDraft: NewDraft;
   NewSubmission: NewSubmission;
   PastSubmission: PastSubmission;
+  PracticeRun: PracticeRun;
   ProblemDetail: ProblemDetail;
   ProblemSummary: ProblemSummary;
   Progress: Progress;
@@ -226,6 +227,12 @@ export interface TestResult {
   message: string | null;
   detail: Detail | null;
 }
+export interface PracticeRun {
+  /**
+   * Of the hidden tests alone. Null until they have run.
+   */
+  report: Report | null;
+}
 export interface ProblemDetail {
   slug: string;
   title: string;
@@ -237,6 +244,8 @@ export interface ProblemDetail {
   starter: string;
   hints: string[];
   problem_version: string;
+  forbid: string[];
+  packages: string[];
 }
 export interface ProblemSummary {
   slug: string;
