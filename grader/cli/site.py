@@ -1,5 +1,6 @@
 """`grader site`."""
 
+import json
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +29,7 @@ def site(
     from grader.labs import load_labs
     from grader.site import Site
     from grader.site.export import UnfitFolder, check_folder, write_site
+    from grader.site.rules import compiled_packages, listed
 
     loaded = load_course(course)
     load_labs(loaded)  # A broken lab is reported now, not after the slow part.
@@ -50,6 +52,11 @@ def site(
 
     count = "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
     console.print(f"Wrote {count} to {folder} ({sum(map(len, files.values())) / 1e6:.1f} MB).")
+    for slug, problem in problems.items():
+        if needed := compiled_packages(problem):
+            errors.print(f"Warning: no test of {slug} can run there. A browser lacks {listed(needed)}.")
+        elif not json.loads(payloads[slug])["tests"]:
+            errors.print(f"Warning: no test of {slug} can run there. It has only secret tests.")
     if unopened := [slug for slug in loaded.problems if slug not in problems]:
         errors.print(f"Left out until they open; run this again then: {', '.join(unopened)}")
     if solutions and (withheld := [slug for slug in problems if slug not in published]):

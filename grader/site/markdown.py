@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pygments
@@ -11,6 +12,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
+
+from grader.site.resource import IMAGE_TYPES
 
 _LABEL = re.compile(r"\s*\(([^()]+)\)")
 _END_OF_EQUATION = re.compile(r"(?=(\\end\{(equation|align|alignat|gather)\*?\})?\s*\Z)")
@@ -57,6 +60,17 @@ def figure_paths(text: str) -> set[str]:
     inline = (child for token in parser.parse(text) for child in token.children or ())
     addresses = (urlsplit(str(token.attrs["src"])) for token in inline if token.type == "image")
     return {unquote(address.path) for address in addresses if not address.scheme and not address.netloc}
+
+
+def figure_files(folder: Path, texts: list[str]) -> dict[str, Path]:
+    """By relative path, the images inside the folder that the texts show."""
+    names = sorted({name for text in texts for name in figure_paths(text)})
+    paths = {Path(name).as_posix(): (folder / name).resolve() for name in names}
+    return {
+        name: path
+        for name, path in paths.items()
+        if path.is_relative_to(folder.resolve()) and path.suffix.lower() in IMAGE_TYPES and path.is_file()
+    }
 
 
 def first_example(text: str) -> str:

@@ -10,10 +10,13 @@ from jinja2 import Environment, StrictUndefined
 from grader.course import Course, Problem
 from grader.labs import Lab
 from grader.limits import MAX_CODE_KIB
+from grader.problem_spec import rules_of
 from grader.runtimes.browser import bundle
 from grader.site import assets
+from grader.site.archives import ProblemArchives
 from grader.site.markdown import first_example, render_markdown
 from grader.site.resource import Resource, resource
+from grader.site.rules import compiled_packages, rules_markdown
 
 _THEME, _RETRY, THEME_STYLE, _PAGE = (
     (assets.TEMPLATES / name).read_text(encoding="utf-8")
@@ -58,7 +61,7 @@ class Pages:
         }
         return self._page("list", None, data, root="./")
 
-    def problem(self, problem: Problem, *, solution: bool) -> Resource:
+    def problem(self, problem: Problem, archives: ProblemArchives, *, solution: bool) -> Resource:
         ordered = [None, *map(_summary, self.problems.values()), None]
         place = ordered.index(_summary(problem))
         tracks = {track.id: track.title for track in self.course.settings.tracks}
@@ -66,6 +69,21 @@ class Pages:
             **_summary(problem),
             "track": tracks.get(problem.track or ""),
             "statement": render_markdown(problem.statement),
+            "rules": render_markdown(rules_markdown(problem)),
+            "filename": problem.filename,
+            "provided": [
+                {
+                    "name": name,
+                    "size": len(content),
+                    "binary": b"\0" in content,
+                    "archive": archives.provided[name].path,
+                }
+                for name, content in problem.provided.items()
+            ],
+            "instructions": archives.instructions.path,
+            "program": problem.is_program,
+            "has_rules": bool(rules_of(problem) or problem.provided),
+            "server_only": compiled_packages(problem),
             "example": first_example(problem.statement),
             "hints": [render_markdown(hint) for hint in problem.hints],
             "solution": solution,

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 IMMUTABLE = "public, max-age=31536000, immutable"
+PRIVATE_IMMUTABLE = "private, max-age=31536000, immutable"
 REVALIDATE = "private, no-cache"
 NEVER_KEPT = "no-store"
 
@@ -28,6 +29,7 @@ MEDIA_TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".txt": "text/plain; charset=utf-8",
     ".json": "application/json",
+    ".zip": "application/zip",
     ".woff2": "font/woff2",
 }
 COMPRESSIBLE = ("text/", "application/json", "image/svg+xml")

@@ -1,6 +1,7 @@
 """Every address of the site, and what it holds for a given visitor."""
 
 import hashlib
+import json
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -11,9 +12,10 @@ from grader.course import Course, CourseError, Problem
 from grader.labs import Lab, load_labs
 from grader.runtimes.browser import bundle
 from grader.site import assets
-from grader.site.markdown import figure_paths, render_markdown
+from grader.site.archives import ARCHIVES, ProblemArchives
+from grader.site.markdown import figure_files, render_markdown
 from grader.site.pages import Pages
-from grader.site.resource import IMAGE_TYPES, NEVER_KEPT, Resource, json_resource, resource
+from grader.site.resource import NEVER_KEPT, Resource, json_resource, resource
 
 Routes = dict[str, Callable[[], Resource]]
 Visible = Callable[[str], bool]
@@ -44,6 +46,7 @@ class Site:
         self._reload = reload
         self._solutions = solutions
         self._routes = cache(self._make_routes)
+        self._archives = cache(lambda slug: ProblemArchives(course.problems[slug]))
         self._labs: dict[str, Lab] = {}
         self.lab_errors: list[str] = []
         try:
@@ -108,15 +111,26 @@ class Site:
         base = f"problems/{problem.slug}/"
         published = problem.slug in self._solutions
         offered = self._course.settings.show_solutions if self._backend else published
+        archives = self._archives(problem.slug)
         routes: Routes = {
-            base: partial(pages.problem, problem, solution=offered),
-            _tests_path(problem): lambda: resource("tests.json", self._payload(problem).encode()),
+            base: partial(pages.problem, problem, archives, solution=offered),
+            _tests_path(problem): partial(self._tests, problem),
+            **{archive.path: archive.resource for archive in archives.all},
         }
         if published:
             solution = {"code": problem.reference, "explanation_html": render_markdown(problem.explanation)}
             routes[base + "solution.json"] = partial(json_resource, solution)
         texts = [problem.statement, *problem.hints, problem.explanation if offered else ""]
         return routes | _figures(base, problem.folder, texts)
+
+    def _tests(self, problem: Problem) -> Resource:
+        """The page asks for this at every run, so it names its archives and does not hold them."""
+        payload = json.loads(self._payload(problem))
+        if problem.server_only_packages:
+            return json_resource({"spec": {"version": problem.version}, "tests": payload["tests"]})
+        if payload.pop("archive", None):
+            payload["archives"] = [archive.path for archive in self._archives(problem.slug).for_python]
+        return json_resource(payload)
 
     def _offline_list(self, routes: Routes, problems: Collection[Problem], *, kept: bool) -> Resource:
         """What the service worker fetches ahead. Its revision changes when any of the files does."""
@@ -125,6 +139,7 @@ class Site:
         if kept:
             # Tests are told apart by what they are made from, since making them all can take minutes.
             sources = {_tests_path(problem): f"{problem.version}{problem.mistakes}" for problem in problems}
+            sources |= {path: path for path in routes if path.startswith(ARCHIVES)}
             tags |= {path: sources.get(path) or make().headers["ETag"] for path, make in routes.items()}
         revision = hashlib.sha256(ascii(tags).encode()).hexdigest()[:20]
         return json_resource({"revision": revision, "paths": list(tags)})
@@ -136,12 +151,7 @@ def _tests_path(problem: Problem) -> str:
 
 def _figures(base: str, folder: Path, texts: list[str]) -> Routes:
     """The images that the texts show. No other file of the folder has an address."""
-    routes: Routes = {}
-    for name in sorted({name for text in texts for name in figure_paths(text)}):
-        path = (folder / name).resolve()
-        if path.is_relative_to(folder.resolve()) and path.suffix.lower() in IMAGE_TYPES and path.is_file():
-            routes[base + Path(name).as_posix()] = partial(_figure, path)
-    return routes
+    return {base + name: partial(_figure, path) for name, path in figure_files(folder, texts).items()}
 
 
 def _figure(path: Path) -> Resource:

@@ -71,6 +71,11 @@ function failure({ status, headers }: Response, detail: unknown): Error {
   return new Unanswered(detail, 1000 * Number(headers.get("Retry-After")) || 0);
 }
 
+/** `crypto.randomUUID` is missing on plain HTTP. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
 /** The pause before the next try. */
 export function retryDelayMs(error: unknown, failures: number): number {
   return Math.max(backoffMs(failures), error instanceof Unanswered ? error.retryAfterMs : 0);

@@ -12,7 +12,7 @@ import { LeaveGuard } from "../shell/leaveGuard.ts";
 import { Observable, useObservable } from "../shell/observable.ts";
 import { localKey } from "../storage/database.ts";
 import { readLocal, useLocal, watchLocal, writeLocal } from "../storage/local.ts";
-import { Refused, retryDelayMs } from "./api.ts";
+import { newIdempotencyKey, Refused, retryDelayMs } from "./api.ts";
 import { apiAs, LOCAL, refresh, serverTime, session } from "./session.ts";
 import { readLatest, renewLatest, storeLatest } from "./submissions.ts";
 
@@ -91,13 +91,8 @@ export function handIn(user: string, { slug, title }: ProblemSummary, code: stri
     sending.get(same.key)?.abort();
     return;
   }
-  const { key, after } = same ?? { key: newKey(), after: readLatest(user, slug)?.id ?? null };
+  const { key, after } = same ?? { key: newIdempotencyKey(), after: readLatest(user, slug)?.id ?? null };
   write(user, slug, { key, after, title, code, at: Date.now(), stage: "sending" });
-}
-
-/** `crypto.randomUUID` is missing on plain HTTP. */
-function newKey(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 async function deliver(user: string, slug: string, entry: Unconfirmed): Promise<void> {

@@ -3,16 +3,17 @@
  * is typed next, and a wrong guess breaks the code.
  */
 
-import { history, isolateHistory, undo } from "@codemirror/commands";
+import { history, historyKeymap, isolateHistory, standardKeymap, undo } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
-import { Annotation } from "@codemirror/state";
+import { Annotation, EditorState } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
   highlightActiveLine,
   highlightActiveLineGutter,
   highlightSpecialChars,
+  keymap,
   lineNumbers,
 } from "@codemirror/view";
 import { completeNames } from "./completion.ts";
@@ -26,7 +27,10 @@ import "./editor.css";
 export interface EditorOptions {
   label: string;
   code: string;
-  onEdit: (code: string) => void;
+  /** Without it, the text is read-only. */
+  onEdit?: (code: string) => void;
+  /** For text that is not Python. */
+  plain?: boolean;
   /** Code whose names are in scope here too. */
   companion?: () => string;
 }
@@ -36,30 +40,31 @@ const mirrored = Annotation.define<true>();
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(parent: HTMLElement, { label, code, onEdit, companion = () => "" }: EditorOptions) {
-    const extensions = [
+  constructor(parent: HTMLElement, { label, code, onEdit, plain, companion = () => "" }: EditorOptions) {
+    const writingPython = [
       // Of the extensions that bind a key, the first is asked first.
       suggestions,
       indentation,
       keys,
+      pythonLanguage.data.of({ autocomplete: completeNames(companion) }),
+      EditorView.contentAttributes.of({ "aria-describedby": "editor-help" }),
+    ];
+    // With no keyboard on a phone.
+    const readOnly = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
+    const extensions = [
+      onEdit && !plain ? writingPython : keymap.of([...standardKeymap, ...historyKeymap]),
+      onEdit ? [] : readOnly,
       lineNumbers(),
       highlightActiveLine(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
       drawSelection(),
       history(),
-      python(),
-      syntaxHighlighting(highlighter),
-      bracketMatching(),
-      pythonLanguage.data.of({ autocomplete: completeNames(companion) }),
+      plain ? [] : [python(), syntaxHighlighting(highlighter), bracketMatching()],
       faultMark,
-      EditorView.contentAttributes.of({
-        "aria-label": label,
-        "aria-describedby": "editor-help",
-        tabindex: "0",
-      }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, transactions }) => {
-        if (docChanged && !transactions.some((change) => change.annotation(mirrored))) onEdit(this.code);
+        if (docChanged && !transactions.some((change) => change.annotation(mirrored))) onEdit?.(this.code);
       }),
     ];
     this.view = new EditorView({ parent, doc: code, extensions });

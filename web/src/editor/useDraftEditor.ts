@@ -10,6 +10,7 @@ interface Options {
   name: string;
   label: string;
   initial: string;
+  plain?: boolean;
   companion?: () => string;
   onDisplaced?: (code: string) => void;
 }
@@ -41,6 +42,7 @@ export function useDraftEditor(options: Options): DraftEditor {
       const opened = new Editor(host.current, {
         label: latest.current.label,
         code: file.draft?.code ?? latest.current.initial,
+        plain: latest.current.plain,
         companion: () => latest.current.companion?.() ?? "",
         onEdit: (edited) => {
           setCode(edited);

@@ -17,7 +17,7 @@ export type Reply = "saving" | "ready" | "unavailable" | "failed";
 const ROOT = self.registration.scope;
 const CACHE = `replay-lab:1:${ROOT}`;
 const LIST = "offline.json";
-const IMMUTABLE = /^(app|runtime)\//;
+const IMMUTABLE = /^(app|files|runtime)\//;
 const MUTABLE = /^$|^(problems|labs)\/|^(icon\.svg|numpy\.json|theme\.(css|js))$/;
 /** The top bar links to it. It is never stored, but offline it gets our page rather than the browser's. */
 const MARKS = `${ROOT}class/`;
@@ -49,9 +49,9 @@ function pathOf(address: string): string | null {
   }
 }
 
-/** The page asks for Python's files past every cache once one has arrived damaged. */
+/** The page asks for Python's files and a problem's past every cache once one has arrived damaged. */
 function isRetry(path: string, request?: Request): boolean {
-  return path.startsWith("runtime/") && request?.cache === "reload";
+  return /^(files|runtime)\//.test(path) && request?.cache === "reload";
 }
 
 /** Rejects if the answer is not the site's own. */

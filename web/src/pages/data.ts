@@ -42,9 +42,30 @@ export interface ListPage {
   errors: string[];
 }
 
+export interface ProvidedFile {
+  name: string;
+  size: number;
+  binary: boolean;
+  /** The path of the zip file that holds it. */
+  archive: string;
+}
+
 export interface ProblemPage extends ProblemSummary {
   track: string | null;
   statement: Html;
+  /** Empty if it has only the usual rules. */
+  rules: Html;
+  /** The student's file, by the name under which the tests import it. */
+  filename: string;
+  provided: ProvidedFile[];
+  /** The path of the zip file with the statement and the note for a downloaded exercise. */
+  instructions: string;
+  /** Whether the tests run the file as a program. */
+  program: boolean;
+  /** Whether Python needs the problem's tests, which hold its rules, to run the file as they do. */
+  has_rules: boolean;
+  /** The packages that keep it from running in a browser. */
+  server_only: string[];
   /** The statement's first example, for the scratch pane to start from. */
   example: string;
   hints: Html[];

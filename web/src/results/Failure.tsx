@@ -6,22 +6,34 @@ import { Code } from "../editor/highlight.tsx";
 import type { Detail, Shown } from "../runtime";
 import { Icon } from "../shell/Icon.tsx";
 
+/** What reproduces a failure in the scratch pane. */
+export type Reproduction = { script: string } | { stdin: string };
+
 export interface FailureActions {
   onLine: (line: number) => void;
-  onTry: (script: string) => void;
+  /** Null where the scratch pane cannot run. */
+  onTry: ((reproduction: Reproduction) => void) | null;
 }
 
 export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureActions) {
-  const { summary, call, got, expected, frames, note, script } = detail;
+  const { summary, call, got, expected, frames, note, script, stdin } = detail;
+  const isProgram = typeof stdin === "string";
+  const [sentence = "", comparison] = splitSummary(summary);
   const shapesDiffer = Boolean(got && expected && got.shape !== expected.shape);
   return (
     <div class="failure">
       <p class="summary">
-        <Sentence text={summary} />
+        <Sentence text={sentence} />
       </p>
+      {isProgram && <Input stdin={stdin} onTry={onTry} />}
       {call && <Call call={call} script={script} onTry={onTry} />}
+      {comparison && (
+        <div class="box difference">
+          <pre class="code">{comparison}</pre>
+        </div>
+      )}
       {(got || expected) && (
-        <div class="comparison">
+        <div class={isProgram ? "comparison outputs" : "comparison"}>
           {got && <Value side="got" shown={got} markShape={shapesDiffer} />}
           {expected && <Value side="expected" shown={expected} markShape={shapesDiffer} />}
         </div>
@@ -49,6 +61,44 @@ export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureA
   );
 }
 
+/** unittest and pytest go on to compare two values line by line, which needs a font of fixed width. */
+function splitSummary(summary: string): string[] {
+  const end = summary.indexOf("\n");
+  const isComparison = end > 0 && /^\s*([-+?] |Got\b.*:$)/m.test(summary.slice(end));
+  return isComparison ? [summary.slice(0, end), summary.slice(end).replace(/^\n+/, "")] : [summary];
+}
+
+/** grader/judge/feedback/render.py cuts a longer input, and marks the cut. */
+const LONGEST_INPUT = 2000;
+
+function Input({ stdin, onTry }: { stdin: string } & Pick<FailureActions, "onTry">) {
+  const isWhole = [...stdin].length <= LONGEST_INPUT;
+  return (
+    <div class="box input">
+      <div class="box-title">
+        Input
+        {!isWhole && <span class="shape">its start</span>}
+        <span class="spacer" />
+        {isWhole && stdin && <CopyButton text={stdin} />}
+        {isWhole && onTry && <TryButton onClick={() => onTry({ stdin })} />}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+      <pre class="code" tabIndex={0}>
+        {stdin || <span class="muted">(nothing)</span>}
+      </pre>
+    </div>
+  );
+}
+
+function TryButton({ onClick }: { onClick: () => void }) {
+  return (
+    <button type="button" class="button quiet" onClick={onClick}>
+      <Icon name="terminal" />
+      Try it
+    </button>
+  );
+}
+
 const CALLS_SHOWN = 4;
 
 /** A long history starts folded to its last calls, so that the values below it stay in view. */
@@ -70,15 +120,8 @@ function Call({
           </button>
         )}
         <span class="spacer" />
-        {script && (
-          <>
-            <CopyButton text={script} />
-            <button type="button" class="button quiet" onClick={() => onTry(script)}>
-              <Icon name="terminal" />
-              Try it
-            </button>
-          </>
-        )}
+        {script && <CopyButton text={script} />}
+        {script && onTry && <TryButton onClick={() => onTry({ script })} />}
       </div>
       <Code code={long && !unfolded ? ["# …", ...lines.slice(2 - CALLS_SHOWN)].join("\n") : call} />
     </div>

@@ -15,6 +15,10 @@ interface ResultsProps extends FailureActions {
   change: Change;
   tests: TestInfo[];
   pythonReady: boolean;
+  /** Whether practice runs are made on the server. */
+  remote: boolean;
+  /** Why the tests cannot be run as practice, if they cannot. */
+  obstacle: string | null;
   /** What the student can do after a pass. */
   onward: ComponentChildren;
   onSubmitAgain: () => void;
@@ -25,6 +29,8 @@ export function Results({
   change,
   tests,
   pythonReady,
+  remote,
+  obstacle,
   onward,
   onSubmitAgain,
   ...actions
@@ -34,15 +40,22 @@ export function Results({
   const results = run && report?.verdict !== "invalid" ? resultsOf(run) : [];
   const unfinished = !run || run.phase === "running" || run.phase === "stopped";
   const pending = unfinished ? tests.filter((test) => !results.some(({ id }) => id === test.id)) : [];
-  const running = run?.phase === "running" && run.where === "browser" && pythonReady;
+  const running = run?.phase === "running" && run.where === "browser" && pythonReady && !run.downloading;
   return (
     <section class="results" aria-label="Results" data-verdict={verdict} data-changed={change ?? undefined}>
       {run ? (
         <Verdict run={run} change={change} pythonReady={pythonReady} onSubmitAgain={onSubmitAgain} />
+      ) : obstacle ? (
+        <div class="callout warn">
+          <Icon name="warning" />
+          <p>{obstacle}</p>
+        </div>
       ) : (
         <p class="muted">
-          {tests.length > 0 && "These tests run in your browser, as practice. "}
-          {site.backend && "Handing in adds any secret tests, and only the server’s result counts."}
+          {tests.length > 0 &&
+            `These tests run ${remote ? "on the server" : "in your browser"}, as practice. `}
+          {site.backend &&
+            `Handing in adds any secret tests, and only ${remote ? "that" : "the server’s"} result counts.`}
         </p>
       )}
       {verdict === "passed" && !change && onward}

@@ -3,12 +3,13 @@
 import type { Fault } from "../editor/faultMark.ts";
 import type { Report, TestResult } from "../runtime";
 
-export type Where = "browser" | "server";
+/** `server` is a hand-in. The other two are practice. */
+export type Where = "browser" | "server-practice" | "server";
 
 export type Phase =
   /** On its way to the server. `lastError` is why the last try failed. */
   | { phase: "sending"; lastError?: string; overdue: boolean }
-  | { phase: "running"; results: TestResult[]; queued?: boolean }
+  | { phase: "running"; results: TestResult[]; queued?: boolean; downloading?: boolean }
   | { phase: "graded"; report: Report }
   | { phase: "stopped"; results: TestResult[] }
   /** It never reached the judge, for a reason that is not the code's fault. */

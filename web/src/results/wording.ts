@@ -5,7 +5,9 @@ import type { Report } from "../runtime";
 import { formatTime } from "../shell/time.ts";
 import type { Change, Run } from "./run.ts";
 
-export function describeReport({ verdict, tests }: Report): string {
+export function describeReport({ verdict, tests, message }: Report): string {
+  // The words are those of grader/judge/submission/forbid.py.
+  if (message?.startsWith("This problem does not allow")) return "Your code breaks a rule";
   if (verdict === "invalid") return "Your code did not load";
   if (verdict === "grader_error") return "The grader had a fault";
   const passed = tests.filter((test) => test.status === "passed").length;
@@ -20,6 +22,8 @@ export function headline(run: Run, pythonReady: boolean): string {
       return run.lastError ? "Not handed in yet" : "Sending to the server";
     case "running":
       if (onServer) return run.queued ? "Received, and waiting its turn" : "Received, and being graded";
+      if (run.where === "server-practice") return run.queued ? "Waiting for the server" : "Running the tests";
+      if (run.downloading) return "Downloading the problem’s files";
       return pythonReady || run.results.length > 0 ? "Running the tests" : "Waiting for Python to load";
     case "graded":
       return describeReport(run.report);
@@ -38,6 +42,8 @@ export function standing(run: Run, change: Change): string {
     return `${change === "code" ? "Your code has" : "The tests have"} changed since. Run the tests again.`;
   if (run.phase === "graded" && run.report.verdict === "grader_error")
     return "This is not a mark. Try again.";
+  if (run.where === "server-practice")
+    return "Practice, on the server. It uses no attempt, and only Submit counts.";
   return `Practice, in your browser.${site.backend ? " Only the server’s result counts." : ""}`;
 }
 

@@ -2,7 +2,7 @@
 
 import { Grading } from "./grading.ts";
 import { Died, explain, type Interpreter } from "./interpreter.ts";
-import type { Job } from "./protocol.ts";
+import type { Job, Problem } from "./protocol.ts";
 import type { Report, TestResult } from "./report.ts";
 import { type Host, Supply } from "./supply.ts";
 
@@ -14,7 +14,14 @@ export type RuntimeState =
 export class Stopped extends Error {}
 
 /** Hands out the interpreter for the next step of a call; `stop()` ends the one that it last gave. */
-export type Take = (payload: string | null) => Promise<Interpreter>;
+type Take = (problem: Problem | null) => Promise<Interpreter>;
+
+export interface ScratchOptions {
+  /** The problem whose files, packages and module name the code has. */
+  problem?: Problem & { slug: string };
+  /** With this, the code is run as a program that has this input. */
+  stdin?: string;
+}
 
 const MEMORY_MIB = 512;
 /** The part of the progress bar that the download fills. Starting Python is the rest. */
@@ -47,21 +54,32 @@ export class Driver {
   }
 
   /** Collects a problem's tests ahead of the first run. If that fails, so will the run, which says why. */
-  prepare(payloadJson: string): void {
-    this.#inTurn((take) => take(payloadJson)).catch(() => {});
+  prepare(payload: string, archives: Blob[] = []): void {
+    this.#inTurn((take) => take({ payload, archives })).catch(() => {});
   }
 
-  grade(payloadJson: string, code: string, onResult: (result: TestResult) => void): Promise<Report> {
+  grade(
+    payload: string,
+    code: string,
+    onResult: (result: TestResult) => void,
+    archives: Blob[] = [],
+  ): Promise<Report> {
     return this.#inTurn((take, host) => {
-      const grading = new Grading(payloadJson, code, host.clock, onResult);
-      return grading.run(take).catch((error) => grading.fault(error));
+      const grading = new Grading(payload, code, host.clock, onResult);
+      return grading.run(() => take({ payload, archives })).catch((error) => grading.fault(error));
     });
   }
 
   /** Runs `code` as a module, then `snippet` as a console would. */
-  async scratch(code: string, snippet: string, onOutput: (text: string) => void): Promise<void> {
+  async scratch(
+    code: string,
+    snippet: string,
+    onOutput: (text: string) => void,
+    { problem, stdin }: ScratchOptions = {},
+  ): Promise<void> {
+    const request = { code, snippet, stdin, problem: problem?.slug };
     try {
-      await this.#run("grader.runtimes.browser.worker.scratch", "scratch", { code, snippet }, onOutput);
+      await this.#run("grader.runtimes.browser.worker.scratch", "scratch", request, onOutput, problem);
     } catch (error) {
       if (!(error instanceof Died)) throw error;
       onOutput(`${explain(error.death)}\n`);
@@ -83,9 +101,15 @@ export class Driver {
     this.#stop = new AbortController();
   }
 
-  #run<Event>(module: string, name: string, argument: unknown, onEvent: (event: Event) => void) {
+  #run<Event>(
+    module: string,
+    name: string,
+    argument: unknown,
+    onEvent: (event: Event) => void,
+    problem?: Problem,
+  ) {
     const job: Job = { module, name, argument, memoryMib: MEMORY_MIB };
-    return this.#inTurn(async (take) => (await take(null)).run<Event, unknown>(job, onEvent));
+    return this.#inTurn(async (take) => (await take(problem ?? null)).run<Event, unknown>(job, onEvent));
   }
 
   #inTurn<Result>(work: (take: Take, host: Host) => Promise<Result>): Promise<Result> {
@@ -93,10 +117,10 @@ export class Driver {
     const [started, before] = [this.#started(), this.#queue];
     let busy: Interpreter | null = null;
     const turn = Promise.all([started, before]).then(([supply]) => {
-      return work(async (payload) => {
+      return work(async (problem) => {
         signal.throwIfAborted();
         busy = null;
-        const interpreter = await supply.take(payload);
+        const interpreter = await supply.take(problem);
         signal.throwIfAborted();
         busy = interpreter;
         return interpreter;

@@ -1,6 +1,5 @@
 /** One grading, through any deaths of the interpreter. The other end is grader/runtimes/browser/worker/grading.py. */
 
-import type { Take } from "./driver.ts";
 import { Died, explain, type Interpreter } from "./interpreter.ts";
 import type { Job } from "./protocol.ts";
 import type { Report, TestResult } from "./report.ts";
@@ -61,7 +60,7 @@ export class Grading {
   #lostSizes: number[] = [];
 
   constructor(
-    readonly payload: string,
+    payload: string,
     readonly code: string,
     readonly clock: () => number,
     readonly onResult: (result: TestResult) => void,
@@ -69,10 +68,10 @@ export class Grading {
     this.#spec = JSON.parse(payload).spec;
   }
 
-  async run(take: Take): Promise<Report> {
+  async run(take: () => Promise<Interpreter>): Promise<Report> {
     if (!this.#spec.files["test_hidden.py"]) throw new Error("This problem has only secret tests.");
     for (let deaths = 0; ; deaths++) {
-      const interpreter = await take(this.payload);
+      const interpreter = await take();
       try {
         return await this.#attempt(interpreter);
       } catch (error) {

@@ -3,7 +3,7 @@
 import { openHost } from "./browser/host.ts";
 import { Driver, type RuntimeState } from "./driver.ts";
 
-export { type RuntimeState, Stopped } from "./driver.ts";
+export { type RuntimeState, type ScratchOptions, Stopped } from "./driver.ts";
 export type * from "./report.ts";
 
 export class Python extends Driver {

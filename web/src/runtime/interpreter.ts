@@ -1,7 +1,7 @@
 /** The driver's end of one worker. */
 
 import { buffersOf } from "./bootBytes.ts";
-import type { BootMessage, Death, FromWorker, Job } from "./protocol.ts";
+import type { BootMessage, Death, FromWorker, Job, Problem } from "./protocol.ts";
 
 /** A worker, in a browser or in Node. */
 export interface Thread {
@@ -32,7 +32,7 @@ interface Pending {
 export class Interpreter {
   alive = true;
   /** The problem whose tests it has collected. */
-  payload: string | null = null;
+  problem: Problem | null = null;
   /** The bytes by which runs have made its heap grow. */
   growth = 0;
   readonly #thread: Thread;
@@ -52,7 +52,7 @@ export class Interpreter {
   /** Resolves with what the Python function returned. `onEvent` gets what it emitted. */
   async run<Event, Result>(job: Job, onEvent: (event: Event) => void = () => {}): Promise<Result> {
     let outcome: { result?: Result; error?: string } = {};
-    await this.#send(job, [], (message) => {
+    await this.#send(job, job.archives ?? [], (message) => {
       if (message.type !== "event") return;
       const said = JSON.parse(message.json);
       if ("event" in said) onEvent(said.event);

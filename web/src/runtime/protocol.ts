@@ -29,6 +29,14 @@ export interface Boot<Bytes = Blob> {
 /** The first message to a worker. It has buffers, as WebKit lets no other origin read the page's Blobs. */
 export type BootMessage = Boot<ArrayBuffer>;
 
+/** What Python needs of a problem. */
+export interface Problem {
+  /** From `JudgePool.browser_payload`. */
+  payload: string;
+  /** The provided files and packages, unless the payload holds them. */
+  archives: Blob[];
+}
+
 /** A call of `module.name(argument, emit)` in Python. */
 export interface Job {
   module: string;
@@ -41,6 +49,8 @@ export interface Job {
   memoryMib: number | null;
   /** Whether Python gets SIGALRM several times a second. */
   ticks?: boolean;
+  /** Zip files to put in /archives first. They move to the worker, and never enter Python's heap whole. */
+  archives?: ArrayBuffer[];
 }
 
 export type FromWorker =

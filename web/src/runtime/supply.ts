@@ -2,7 +2,7 @@
 
 import { asBuffers } from "./bootBytes.ts";
 import { Interpreter, type Spawn } from "./interpreter.ts";
-import type { Boot, Files, Job } from "./protocol.ts";
+import type { Boot, Files, Job, Problem } from "./protocol.ts";
 
 /** What differs between a browser and Node. */
 export interface Host {
@@ -31,8 +31,8 @@ export class Supply {
     this.#saved = host.saved;
   }
 
-  /** A live interpreter, which has collected the tests of `payload` if that is given. One caller at a time. */
-  async take(payload: string | null): Promise<Interpreter> {
+  /** A live interpreter, which has collected the tests of `problem` if that is given. One caller at a time. */
+  async take(problem: Problem | null): Promise<Interpreter> {
     while (!this.#current?.alive) {
       clearTimeout(this.#timer);
       const spare = this.#spare;
@@ -41,13 +41,13 @@ export class Supply {
       const delay = this.host.spareDelayMs;
       if (delay !== null) this.#timer = setTimeout(() => this.#startSpare(), delay);
     }
-    return collect(this.#current, payload);
+    return collect(this.#current, problem);
   }
 
   #startSpare(): void {
     // A spare that fails is not missed until it is needed, and the start in its place then says why.
     this.#spare = this.track(this.#start())
-      .then((spare) => collect(spare, this.#current?.payload ?? null))
+      .then((spare) => collect(spare, this.#current?.problem ?? null))
       .catch(() => null);
   }
 
@@ -75,12 +75,13 @@ export class Supply {
   }
 }
 
-async function collect(interpreter: Interpreter, payload: string | null): Promise<Interpreter> {
-  if (payload !== null && payload !== interpreter.payload) {
+async function collect(interpreter: Interpreter, problem: Problem | null): Promise<Interpreter> {
+  if (problem && problem.payload !== interpreter.problem?.payload) {
     const job: Job = {
       module: "grader.runtimes.browser.worker.grading",
       name: "load",
-      argument: payload,
+      argument: problem.payload,
+      archives: await Promise.all(problem.archives.map((archive) => archive.arrayBuffer())),
       memoryMib: null,
     };
     try {
@@ -89,7 +90,7 @@ async function collect(interpreter: Interpreter, payload: string | null): Promis
       interpreter.kill();
       throw error;
     }
-    interpreter.payload = payload;
+    interpreter.problem = problem;
   }
   return interpreter;
 }

@@ -4,7 +4,7 @@ import { Icon, type IconName } from "./Icon.tsx";
 export interface Tab<Id> {
   id: Id;
   label: string;
-  icon: IconName;
+  icon?: IconName;
 }
 
 interface TabsProps<Id> {
@@ -37,8 +37,8 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect }: Tab
           tabIndex={tab.id === selected ? 0 : -1}
           onClick={() => onSelect(tab.id)}
         >
-          <Icon name={tab.icon} />
-          {tab.label}
+          {tab.icon && <Icon name={tab.icon} />}
+          <span>{tab.label}</span>
         </button>
       ))}
     </div>

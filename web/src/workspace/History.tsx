@@ -100,7 +100,7 @@ function Past({ entry, onRestore }: { entry: Entry; onRestore: (entry: Entry) =>
         <p>
           <strong>{report ? describeReport(report) : unreported}</strong>
           <span class="muted">
-            {KINDS[kind]} · {formatTime(at)}
+            {kind === "run" && report?.runtime === "native" ? "Practice run" : KINDS[kind]} · {formatTime(at)}
           </span>
         </p>
         <button type="button" class="button quiet" aria-expanded={open} onClick={() => setOpen(!open)}>

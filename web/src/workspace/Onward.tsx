@@ -30,7 +30,7 @@ export function Neighbours({ problem }: { problem: ProblemPage }) {
 /** What to do after a pass. */
 export function Onward(props: { problem: ProblemPage; where?: Where; onSolution: () => void }) {
   const { problem, where, onSolution } = props;
-  if (site.backend && where === "browser") return null;
+  if (site.backend && where !== "server") return null;
   return (
     <div class="row">
       <a class="button primary" href={problem.next ? problemHref(problem.next.slug) : site.root}>

@@ -6,6 +6,7 @@ import type { ProblemPage } from "../pages/data.ts";
 import { Difficulty, ProgressBadge } from "../shell/badges.tsx";
 import { Prose } from "../shell/Prose.tsx";
 import { type Tab, TabPanel, Tabs } from "../shell/Tabs.tsx";
+import { DownloadExercise } from "./DownloadExercise.tsx";
 import { Hints } from "./Hints.tsx";
 import { Solution } from "./Solution.tsx";
 
@@ -15,13 +16,14 @@ interface ReadingPaneProps {
   problem: ProblemPage;
   user: string | null;
   progress: Progress;
-  editorReady: boolean;
+  /** The student's, or null until the editor is ready. */
+  code: string | null;
   tab: ReadingTab;
   onTab: (tab: ReadingTab) => void;
   history: ComponentChildren;
 }
 
-export function ReadingPane({ problem, user, progress, editorReady, tab, onTab, history }: ReadingPaneProps) {
+export function ReadingPane({ problem, user, progress, code, tab, onTab, history }: ReadingPaneProps) {
   const { slug, hints } = problem;
   const solved = progress === "solved" || progress === "outdated";
   const tabs: Tab<ReadingTab>[] = [{ id: "problem", label: "Problem", icon: "list" }];
@@ -36,6 +38,7 @@ export function ReadingPane({ problem, user, progress, editorReady, tab, onTab, 
           <Difficulty level={problem.difficulty} />
           {problem.track && <span class="badge">{problem.track}</span>}
           <ProgressBadge progress={progress} />
+          <DownloadExercise problem={problem} code={code} />
           <a class="button jump" href="#code">
             Go to the code
           </a>
@@ -46,7 +49,12 @@ export function ReadingPane({ problem, user, progress, editorReady, tab, onTab, 
       </div>
       <TabPanel id="problem" selected={tab}>
         <div class="reading">
-          <Prose html={problem.statement} hold={!editorReady} />
+          {problem.rules && (
+            <section class="rules" aria-label="Rules">
+              <Prose html={problem.rules} />
+            </section>
+          )}
+          <Prose html={problem.statement} hold={code === null} />
         </div>
       </TabPanel>
       <TabPanel id="hints" selected={tab}>

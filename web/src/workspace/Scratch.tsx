@@ -1,68 +1,33 @@
-/** A place for the student's own calls, run after their file. */
+/** A place for the student's own calls, run after their file, and for a program's input. */
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useDraftEditor } from "../editor/useDraftEditor.ts";
 import type { ProblemPage } from "../pages/data.ts";
-import { type Python, Stopped } from "../runtime";
+import type { Reproduction } from "../results/Failure.tsx";
 import { Icon } from "../shell/Icon.tsx";
-import { HEADING, hasCode, runnable, type Section, sectionsOf, withScript } from "./scratchSections.ts";
+import { Tabs } from "../shell/Tabs.tsx";
+import { hasCode, sectionsOf, withScript } from "./scratchSections.ts";
+import type { ScratchRunner } from "./useScratch.ts";
 import "./scratch.css";
 
-export interface ScratchRunner {
-  output: string | null;
-  running: boolean;
-  run: (code: string, sections: Section[]) => void;
-  stop: () => void;
-}
+type Source = "stdin" | "calls";
 
-export function useScratch(python: Python): ScratchRunner {
-  const [output, setOutput] = useState<string | null>(null);
-  const [running, setRunning] = useState(false);
-  const current = useRef<object | null>(null);
-
-  const stop = () => current.current && python.stop();
-  const run = async (code: string, sections: Section[]) => {
-    stop();
-    const token = {};
-    current.current = token;
-    // The runtime limits how much is printed.
-    let printed = "";
-    // Laying the output out for each line would freeze the page under a loop that prints.
-    let waiting = false;
-    const show = () => {
-      waiting = false;
-      if (current.current === token) setOutput(printed);
-    };
-    const print = (text: string) => {
-      printed += text;
-      if (!waiting) requestAnimationFrame(show);
-      waiting = true;
-    };
-    setOutput("");
-    setRunning(true);
-    try {
-      for (const [index, section] of sections.entries()) {
-        if (index > 0) print(`${printed && "\n"}${HEADING}\n`);
-        await python.scratch(code, runnable(section), print);
-      }
-    } catch (error) {
-      print(`${printed ? "\n" : ""}${error instanceof Stopped ? "Stopped." : (error as Error).message}`);
-    }
-    if (current.current !== token) return;
-    show();
-    current.current = null;
-    setRunning(false);
-  };
-  return { output, running, run, stop };
-}
+const SOURCES = [
+  { id: "stdin", label: "Input" },
+  { id: "calls", label: "Code" },
+] satisfies { id: Source; label: string }[];
+const HELP: Record<Source, string> = {
+  stdin: "Runs your file as a program, with this input. What it prints appears here.",
+  calls: "Runs your file, then this code. Values and prints appear here.",
+};
 
 interface ScratchProps {
   problem: ProblemPage;
   user: string;
   runner: ScratchRunner;
   solution: () => string;
-  /** A failed test's script to add and run. A new object each time that one is asked for. */
-  request: { call: string } | null;
+  /** A failed test's script or input, to put in and run. A new object each time that one is asked for. */
+  request: Reproduction | null;
 }
 
 export function Scratch({ problem, user, runner, solution, request }: ScratchProps) {
@@ -73,25 +38,48 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
     initial: problem.example || "# Call your own functions here.\n",
     companion: solution,
   });
+  const input = useDraftEditor({
+    user: problem.program ? user : null,
+    name: `${problem.slug}/stdin`,
+    label: "Standard input",
+    initial: "",
+    plain: true,
+  });
+  const [source, setSource] = useState<Source>(problem.program ? "stdin" : "calls");
   const pane = useRef<HTMLDivElement>(null);
   const lastScript = useRef<string | null>(null);
   const run = () => {
+    if (source === "stdin") return runner.run(solution(), { stdin: input.editor?.code ?? "" });
     if (!editor) return;
     const sections = sectionsOf(editor.code);
     // With no code here at all, the file still runs.
     runner.run(solution(), sections.some(hasCode) ? sections.filter(hasCode) : sections.slice(0, 1));
   };
 
+  // On a phone the page scrolls, and the output is below the editor.
+  const reveal = () => pane.current?.scrollIntoView({ block: "center" });
+
+  useLayoutEffect(() => {
+    if (request) setSource("stdin" in request ? "stdin" : "calls");
+  }, [request]);
+
   useEffect(() => {
-    if (!editor || !request) return;
+    if (!input.editor || !request || !("stdin" in request)) return;
+    if (request.stdin !== input.editor.code) input.editor.replace(request.stdin);
+    input.editor.focus(1);
+    reveal();
+    runner.run(solution(), request);
+  }, [input.editor, request]);
+
+  useEffect(() => {
+    if (!editor || !request || !("script" in request)) return;
     const own = editor.code === problem.example ? "" : editor.code;
-    const code = withScript(own, request.call, lastScript.current);
-    lastScript.current = request.call;
+    const code = withScript(own, request.script, lastScript.current);
+    lastScript.current = request.script;
     if (code !== editor.code) editor.replace(code);
     // The last line is empty, so the start of the call above it is in view too.
     editor.focus(code.split("\n").length);
-    // On a phone the page scrolls, and the output is below the editor.
-    pane.current?.scrollIntoView({ block: "center" });
+    reveal();
     runner.run(solution(), sectionsOf(code).slice(-1));
   }, [editor, request]);
 
@@ -107,11 +95,24 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
   useEffect(() => {
     log.current?.scrollTo(0, log.current.scrollHeight);
   }, [output]);
-  const placeholder =
-    output === null ? "Runs your file, then this code. Values and prints appear here." : "No output.";
+  const placeholder = output === null ? HELP[source] : "No output.";
+  const panel = (id: Source) => ({
+    role: "tabpanel" as const,
+    id: `panel-${id}`,
+    "aria-labelledby": `tab-${id}`,
+    hidden: id !== source,
+  });
   return (
     <div class="scratch" ref={pane} onKeyDownCapture={onKeyDown}>
-      <div class="editor-host" ref={host} />
+      {problem.program ? (
+        <div class="scratch-sources">
+          <Tabs label="What to run" tabs={SOURCES} selected={source} onSelect={setSource} />
+          <div class="editor-host" ref={input.host} {...panel("stdin")} />
+          <div class="editor-host" ref={host} {...panel("calls")} />
+        </div>
+      ) : (
+        <div class="editor-host" ref={host} />
+      )}
       <div class="scratch-side">
         <div class="box-title">
           Output

@@ -3,7 +3,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useProgress } from "../account/progress.ts";
 import { useSession } from "../account/session.ts";
+import { keepOffline } from "../offline/register.ts";
 import { type ProblemPage, site } from "../pages/data.ts";
+import type { Reproduction } from "../results/Failure.tsx";
 import { Results } from "../results/Results.tsx";
 import { changeSince, faultOf, isUnderWay, type Where } from "../results/run.ts";
 import { HandInSummary } from "../results/Verdict.tsx";
@@ -18,12 +20,15 @@ import { CodePane } from "./CodePane.tsx";
 import { History } from "./History.tsx";
 import { Neighbours, Onward } from "./Onward.tsx";
 import { ReadingPane, type ReadingTab } from "./ReadingPane.tsx";
-import { Scratch, useScratch } from "./Scratch.tsx";
+import { Scratch } from "./Scratch.tsx";
 import { useGrading } from "./useGrading.ts";
+import { useOpenFile } from "./useOpenFile.ts";
 import { useResultInView } from "./useResultInView.ts";
+import { useScratch } from "./useScratch.ts";
 import { useShortcuts } from "./useShortcuts.ts";
 import { useTests } from "./useTests.ts";
 import { useWork } from "./useWork.ts";
+import { browserLacks, whyNoPractice } from "./whereTestsRun.ts";
 import "./workspace.css";
 
 type OutputTab = "results" | "scratch";
@@ -38,17 +43,19 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   const user = session?.user ?? null;
   const work = useWork(page, session);
   const { editor, code } = work.draft;
-  const [python, pythonState] = usePython(editor !== null);
-  const tests = useTests(page, python, editor !== null);
+  const file = useOpenFile(editor);
+  const lack = browserLacks(page);
+  const [python, pythonState] = usePython(editor !== null && !lack);
+  const tests = useTests(page, lack ? null : python, editor !== null);
   const problem = { ...page, version: tests.version };
   const grading = useGrading(session, problem, python, tests, work.remember);
   const { run } = grading;
   const progress = useProgress(session, [problem], problem.version, work.revision, code === problem.starter);
-  const scratch = useScratch(python);
+  const scratch = useScratch(python, problem, tests);
   const [readingTab, setReadingTab] = useState<ReadingTab>("problem");
   const [outputTab, setOutputTab] = useState<OutputTab>("results");
   const [scratchOpened, setScratchOpened] = useState(false);
-  const [tryRequest, setTryRequest] = useState<{ call: string } | null>(null);
+  const [tryRequest, setTryRequest] = useState<Reproduction | null>(null);
   const outputPane = useRef<HTMLDivElement>(null);
   const pythonReady = pythonState.kind === "ready";
 
@@ -60,6 +67,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
     if (!editor) return;
     if (where === "browser") scratch.stop();
     work.setNotice(null);
+    file.open(null);
     selectOutput("results");
     // On a phone the results are below the fold.
     outputPane.current?.scrollIntoView({ block: "nearest" });
@@ -71,8 +79,9 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   };
   const restore = ({ code, report, kind, at }: Entry) => {
     work.replace(code, "Restored.");
-    const origin =
-      kind === "run" ? ({ where: "browser" } as const) : ({ where: "server", received: at } as const);
+    file.open(null);
+    const where = report?.runtime === "native" ? "server-practice" : "browser";
+    const origin = kind === "run" ? ({ where } as const) : ({ where: "server", received: at } as const);
     grading.show(report && { ...origin, code, phase: "graded", report });
   };
   const showHandIn = () => {
@@ -81,18 +90,22 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   };
   const undo = () => {
     editor?.undo();
-    editor?.focus();
+    file.focusCode();
     work.setNotice(null);
   };
-  const tryCall = (call: string) => {
+  const tryIt = (reproduction: Reproduction) => {
     selectOutput("scratch");
-    setTryRequest({ call });
+    setTryRequest(reproduction);
   };
   const showSolution = () => {
     setReadingTab("solution");
     document.getElementById("tab-solution")?.focus();
   };
 
+  useEffect(() => {
+    // Other problems leave this until Python has loaded.
+    if (lack && editor) keepOffline();
+  }, [editor]);
   useShortcuts(() => start("browser"), undo);
   const report = run?.phase === "graded" ? run.report : null;
   const change = changeSince(run, code, problem.version);
@@ -105,14 +118,14 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   return (
     <>
       <nav class="skip" aria-label="Shortcuts">
-        <button type="button" class="button primary" onClick={() => editor?.focus()}>
+        <button type="button" class="button primary" onClick={() => file.focusCode()}>
           Skip to the editor
         </button>
       </nav>
       <Shell
         errors={tests.errors}
         trail={<Neighbours problem={problem} />}
-        status={<PythonStatus state={pythonState} />}
+        status={!lack && <PythonStatus state={pythonState} />}
       >
         {problem.version !== page.version && <Updated />}
         <main class="workspace">
@@ -121,7 +134,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
               problem={problem}
               user={user}
               progress={progress?.get(problem.slug) ?? "new"}
-              editorReady={editor !== null}
+              code={code}
               tab={readingTab}
               onTab={setReadingTab}
               history={
@@ -140,6 +153,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
                 problem={problem}
                 draft={work.draft}
                 sync={work.sync}
+                file={file}
                 onUndo={undo}
                 notice={work.notice}
                 onNotice={work.setNotice}
@@ -172,13 +186,21 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
                     tests={tests.payload?.tests ?? []}
                     onSubmitAgain={() => editor && grading.submitAgain(editor.code)}
                     pythonReady={pythonReady}
+                    remote={lack !== null}
+                    obstacle={whyNoPractice(problem, tests.payload?.tests)}
                     onward={<Onward problem={problem} where={run?.where} onSolution={showSolution} />}
-                    onLine={(line) => editor?.focus(line)}
-                    onTry={tryCall}
+                    onLine={file.focusCode}
+                    onTry={lack ? null : tryIt}
                   />
                 </TabPanel>
                 <TabPanel id="scratch" selected={outputTab}>
-                  {scratchOpened && user && (
+                  {lack && (
+                    <p class="empty">
+                      The scratch pane cannot run this problem. {lack} To try your own calls, download the
+                      exercise.
+                    </p>
+                  )}
+                  {scratchOpened && user && !lack && (
                     <Scratch
                       problem={problem}
                       user={user}
@@ -208,7 +230,7 @@ function Updated() {
       <button type="button" class="link" onClick={() => location.reload()}>
         Reload
       </button>{" "}
-      in case its statement has changed too. Your code is kept.
+      in case its statement or files have changed too. Your code is kept.
     </aside>
   );
 }

@@ -20,6 +20,10 @@ export async function readUpload(file: File): Promise<string> {
   return text;
 }
 
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
 /** Saves a file. A string is saved as Python source. */
 export function download(name: string, content: string | Blob): void {
   const link = document.createElement("a");

@@ -1,13 +1,13 @@
-/** Which result is on show. A run in the browser and a hand-in go on side by side, and neither ends the other. */
+/** Which result is on show. A practice run and a hand-in go on side by side, and neither ends the other. */
 
 import { useEffect, useState } from "preact/hooks";
 import { type Session, serverTime } from "../account/session.ts";
 import { asEntry } from "../account/submissions.ts";
-import type { ProblemSummary } from "../pages/data.ts";
+import type { ProblemPage } from "../pages/data.ts";
 import { isUnderWay, type Run, type Where } from "../results/run.ts";
 import type { Python } from "../runtime";
-import { useBrowserRun } from "./useBrowserRun.ts";
 import { useHandIn } from "./useHandIn.ts";
+import { usePracticeRun } from "./usePracticeRun.ts";
 import type { Tests } from "./useTests.ts";
 import type { Work } from "./useWork.ts";
 
@@ -26,14 +26,14 @@ export interface Grading {
 
 export function useGrading(
   session: Session | null,
-  problem: ProblemSummary,
+  problem: ProblemPage,
   python: Python,
   tests: Tests,
   remember: Work["remember"],
 ): Grading {
   const [watchingHandIn, setWatchingHandIn] = useState(false);
   const handIn = useHandIn(session, problem, watchingHandIn);
-  const browser = useBrowserRun(python, tests, (code, report) =>
+  const practice = usePracticeRun(problem, python, tests, (code, report) =>
     remember({ kind: "run", code, report, at: serverTime() }),
   );
 
@@ -44,21 +44,21 @@ export function useGrading(
   // It may have been started before a reload, or in another tab.
   const unfinished = isUnderWay(handIn.run) || handIn.run?.phase === "ungraded";
   useEffect(() => {
-    if (unfinished && !browser.run) setWatchingHandIn(true);
+    if (unfinished && !practice.run) setWatchingHandIn(true);
   }, [unfinished]);
 
   const showHandIn = () => {
-    browser.stop();
+    practice.stop();
     setWatchingHandIn(true);
   };
   const show = (run: Run | null) => {
-    browser.replace(run);
+    practice.replace(run);
     setWatchingHandIn(false);
   };
   const start = (where: Where, code: string) => {
-    if (where === "browser") {
+    if (where !== "server") {
       setWatchingHandIn(false);
-      browser.start(code);
+      practice.start(code);
     } else {
       showHandIn();
       tests.revalidate();
@@ -67,13 +67,13 @@ export function useGrading(
   };
   const stop = () => {
     const { run } = handIn;
-    if (!watchingHandIn) browser.stop();
+    if (!watchingHandIn) practice.stop();
     else if (run?.phase === "running") show({ ...run, phase: "stopped" });
     else handIn.stopTrying();
   };
 
   return {
-    run: watchingHandIn ? handIn.run : browser.run,
+    run: watchingHandIn ? handIn.run : practice.run,
     background: watchingHandIn ? null : handIn.run,
     start,
     submitAgain: handIn.submitAgain,

@@ -5,7 +5,8 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Run } from "../results/run.ts";
 
 /** The last of these must be visible: the first failure's values, its traceback, or why the code did not load. */
-const ESSENTIAL = ".message, [open] .failure > :is(.summary, .call, .comparison, .frame)";
+const ESSENTIAL =
+  ".message, [open] .failure > :is(.summary, .input, .call, .difference, .comparison, .frame)";
 const MARGIN_PX = 6;
 
 /** The pane borrows height from the editor, until the student goes back to the code. */

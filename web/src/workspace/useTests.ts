@@ -4,11 +4,14 @@ import { useEffect, useState } from "preact/hooks";
 import { backoffMs, pause, timeoutMs } from "../network/retry.ts";
 import { type ProblemSummary, site, siteUrl } from "../pages/data.ts";
 import type { Python, TestInfo } from "../runtime";
+import { fetchArchive } from "./archives.ts";
 
 export interface Payload {
   json: string;
   tests: TestInfo[];
   version: string;
+  /** The paths of the zip files with its provided files and packages. */
+  archives: string[];
   /** Whether it is the offline copy, because the site did not answer in time. */
   fallback: boolean;
 }
@@ -41,13 +44,17 @@ async function download(slug: string, failures: number): Promise<Payload> {
   const signal = AbortSignal.timeout(timeoutMs(failures));
   const response = await fetch(siteUrl(`problems/${slug}/tests.json`), { cache, signal });
   const json = await response.text();
-  const { tests, spec, errors } = JSON.parse(json);
+  const { tests, spec, archives = [], errors } = JSON.parse(json);
   if (errors) throw new BrokenTests(errors);
-  return { json, tests, version: spec.version, fallback: response.headers.has("Replay-Lab-Copy") };
+  return { json, tests, archives, version: spec.version, fallback: response.headers.has("Replay-Lab-Copy") };
 }
 
-/** The tests are first fetched once `wanted` turns true. */
-export function useTests({ slug, version }: ProblemSummary, python: Python, wanted: boolean): Tests {
+export function archivesOf({ archives }: Payload): Promise<Blob[]> {
+  return Promise.all(archives.map(fetchArchive));
+}
+
+/** The tests are first fetched once `wanted` turns true. `python` is null where it cannot run them. */
+export function useTests({ slug, version }: ProblemSummary, python: Python | null, wanted: boolean): Tests {
   const [payload, setPayload] = useState<Payload | null>(null);
   const [errors, setErrors] = useState<string[]>([]);
   const [source] = useState(() => {
@@ -61,7 +68,12 @@ export function useTests({ slug, version }: ProblemSummary, python: Python, want
       if (newest && (newest.asked > asked || (payload.fallback && !newest.payload.fallback)))
         return newest.payload;
       const changed = payload.json !== newest?.payload.json;
-      if (changed) python.prepare(payload.json);
+      // If a download fails, the first run makes it again and says so.
+      if (changed && python)
+        archivesOf(payload).then(
+          (archives) => python.prepare(payload.json, archives),
+          () => {},
+        );
       if (changed || payload.fallback !== newest?.payload.fallback) setPayload(payload);
       newest = { asked, payload };
       return payload;

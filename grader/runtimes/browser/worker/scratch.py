@@ -1,21 +1,39 @@
-"""The scratch pane: runs a student's file, then their own lines as a console would."""
+"""The scratch pane: runs a student's file as a program, or runs it and then their own lines as a console."""
 
 import ast
+import importlib
 import io
 import linecache
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
+import numpy as np
+
+from grader.judge.provided import Provided
+from grader.judge.shared.importer import Importer
+from grader.judge.spec import Rules
 from grader.judge.submission.console import console_scope
-from grader.judge.submission.environment import fixed_entropy
+from grader.judge.submission.environment import MODULE_NAME, fixed_entropy, own_builtins, reseed
+from grader.judge.submission.loader import MemoryLoader
+from grader.judge.submission.program import run_as_main
 from grader.judge.wire.output import storable
+from grader.runtimes.browser.worker.grading import rules_of
 
-FILE, SNIPPET = "solution.py", "scratch"
+SNIPPET = "scratch"
 MAX_CHARACTERS = 100_000
 MAX_LINES = 2_000
+
+
+class Request(TypedDict):
+    code: str
+    snippet: str
+    problem: NotRequired[str]
+    """The slug of a loaded problem, whose files, packages and module name the code has."""
+    stdin: NotRequired[str]
+    """With this, the file is run as a program."""
 
 
 class _Console(io.RawIOBase):
@@ -43,13 +61,15 @@ class _Console(io.RawIOBase):
         return len(data)
 
 
-def scratch(request: Mapping[str, str], emit: Callable[[str], None]) -> None:
+def scratch(request: Request, emit: Callable[[str], None]) -> None:
     """Leaves the interpreter changed: the worker rewinds it."""
     console = _Console(emit)
     output = io.TextIOWrapper(console, "utf-8", "backslashreplace", line_buffering=True)
-    with redirect_stdout(output), redirect_stderr(output), fixed_entropy():
+    rules = rules_of(request["problem"]) if "problem" in request else Rules()
+    filename = f"{rules.get('module', MODULE_NAME).replace('.', '/')}.py"
+    with redirect_stdout(output), redirect_stderr(output), fixed_entropy(), Provided(rules).in_use():
         try:
-            names = console_scope(compile(_parse(request["code"], FILE), FILE, "exec"))
+            names = _run_file(request, filename, rules)
             value, hidden = None, False
             for statement in _parse(request["snippet"], SNIPPET).body:
                 value = _run(statement, names)
@@ -60,9 +80,28 @@ def scratch(request: Mapping[str, str], emit: Callable[[str], None]) -> None:
                 emit(storable(repr(value)[:MAX_CHARACTERS]) + "\n")
         except BaseException as error:
             output.flush()
-            emit(_own_traceback(error))
+            emit(_own_traceback(error, filename))
+            if isinstance(error, EOFError):
+                emit(_advice_on_input(request, rules))
         else:
             output.flush()
+
+
+def _run_file(request: Request, filename: str, rules: Rules) -> dict[str, Any]:
+    """Gives the names that the student's own lines see."""
+    code = compile(_parse(request["code"], filename), filename, "exec")
+    if "stdin" in request:
+        reseed()
+        run_as_main(code, own_builtins(None), request["stdin"])
+        return {}
+    if "module" not in rules:
+        return console_scope(code)
+    importer = Importer(rules, refuses_others=False)
+    importer.add_submission(MemoryLoader(code, request["code"].removeprefix("\ufeff")))
+    sys.meta_path.insert(0, importer)
+    sys.modules.pop(rules["module"], None)
+    reseed()
+    return {"np": np, **vars(importlib.import_module(rules["module"]))}
 
 
 def _run(statement: ast.stmt, names: dict[str, Any]) -> Any:
@@ -79,10 +118,15 @@ def _parse(source: str, name: str) -> ast.Module:
     return ast.parse(source, name)
 
 
-def _own_traceback(error: BaseException) -> str:
+def _own_traceback(error: BaseException, filename: str) -> str:
     summary = traceback.TracebackException.from_exception(error)
-    summary.stack[:] = [frame for frame in summary.stack if frame.filename in (FILE, SNIPPET)]
-    text = "".join(summary.format(chain=False))[-MAX_CHARACTERS:]
-    if isinstance(error, EOFError):
-        text += "There is no input() here: pass values as arguments.\n"
-    return text
+    summary.stack[:] = [frame for frame in summary.stack if frame.filename in (filename, SNIPPET)]
+    return "".join(summary.format(chain=False))[-MAX_CHARACTERS:]
+
+
+def _advice_on_input(request: Request, rules: Rules) -> str:
+    if "stdin" in request:
+        return "Your program read past the end of the input.\n"
+    if rules.get("is_program"):
+        return "To run your file as a program, choose Input.\n"
+    return "There is no input() here: pass values as arguments.\n"

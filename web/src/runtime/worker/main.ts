@@ -33,6 +33,9 @@ function serve(module: Emscripten): void {
   self.onmessage = ({ data: job }: MessageEvent<Job>) => {
     if (job.memoryMib === null) {
       checkpoint = null;
+      module.FS.mkdirTree("/archives");
+      for (const [index, archive] of (job.archives ?? []).entries())
+        module.FS.writeFile(`/archives/${index}.zip`, new Uint8Array(archive), { canOwn: true });
       const death = run(module, job);
       post({ type: "done", spent: Boolean(death), death });
       return;
