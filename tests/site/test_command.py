@@ -1,7 +1,9 @@
 """`grader site`: what it publishes, and what it leaves alone."""
 
 import gzip
+import io
 import json
+import zipfile
 
 import pytest
 
@@ -16,7 +18,14 @@ def course(tmp_path):
 def published(folder):
     """Every byte of the site, with its compressed files unpacked."""
     bodies = (path.read_bytes() for path in folder.rglob("*") if path.is_file())
-    return b"".join(gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body for body in bodies)
+    return b"".join(map(unpacked, bodies))
+
+
+def unpacked(body):
+    if body.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(body))
+        return b"".join(map(archive.read, archive.namelist()))
+    return gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body
 
 
 def test_no_secret_is_published_and_references_only_on_request(course, tmp_path):

@@ -1,7 +1,9 @@
 """What each address holds, for whom."""
 
 import gzip
+import io
 import json
+import zipfile
 
 import pytest
 
@@ -79,3 +81,29 @@ def test_markdown_lets_no_markup_through():
 def test_the_first_example_loses_its_prompts_and_results():
     text = "```python\nno\n```\n```pycon\n>>> f(\n...   1)\n2\n>>> g()\n```\n```pycon\n>>> later\n```"
     assert first_example(text) == "f(\n  1)\ng()\n"
+
+
+def test_provided_files_are_only_in_archives_that_problems_share(tmp_path):
+    write_course(tmp_path, opens="2999-01-01")
+    provided = {
+        "provided/large.csv": "1,2\n" * 100_000,
+        "problems/shares/provided/page.html": "<script></script>",
+        "problems/double/provided/early.txt": "early",
+    }
+    for name, text in provided.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    site = site_of(tmp_path)
+    everything, students = site.files(lambda slug: True), site.files(lambda slug: slug != "double")
+
+    def archived(files):
+        archives = [found.body for path, found in files.items() if path.startswith("files/")]
+        names = [name for body in archives for name in zipfile.ZipFile(io.BytesIO(body)).namelist()]
+        return sorted(name.removeprefix("provided/") for name in names if name.startswith("provided/"))
+
+    assert archived(everything) == ["early.txt", "large.csv", "page.html"]
+    assert archived(students) == ["large.csv", "page.html"]
+    assert not [path for path in everything if "page.html" in path]
+    for path in everything.keys() - students.keys():
+        assert site.get(path, visible=lambda slug: slug != "double") is None
+        assert site.get(path).headers["Cache-Control"] == "no-store"

@@ -186,23 +186,20 @@ def test_a_shared_suite_and_scratch_import_the_file_by_its_name(page, host):
     assert workspace.run(CLOCK) == "passed"
 
 
-def test_a_pure_python_package_works_offline(browser, host):
+def test_packages_and_provided_files_work_offline(browser, published):
     with new_context(browser, service_workers="allow") as context:
         page = context.new_page()
-        Workspace(page, host.url, "gamma")
-        page.locator("[data-offline=ready]").wait_for()
-        context.set_offline(True)
-        host.fail("", status(503), times=10**6)
-        try:
-            workspace = Workspace(page, host.url, "routes")
-            assert workspace.run(ROUTES) == "passed"
-            workspace.tab("Scratch")
-            expect(scratch_output(workspace, "len(nx.path_graph(7))")).to_have_text("7")
-            workspace = Workspace(page, host.url, "clock")
-            expect(workspace.tab("ticks.py")).to_contain_text("HOURS = 24")
-            assert saved_by(workspace, "Download the exercise").suggested_filename == "clock.zip"
-        finally:
-            host.heal()
+        with faulty_host(published[0]) as host:
+            # A page that loads no Python makes the copy too.
+            Workspace(page, host.url, "gamma")
+            page.locator("[data-offline=ready]").wait_for()
+        workspace = Workspace(page, host.url, "routes")
+        assert workspace.run(ROUTES) == "passed"
+        workspace.tab("Scratch")
+        expect(scratch_output(workspace, "len(nx.path_graph(7))")).to_have_text("7")
+        workspace = Workspace(page, host.url, "clock")
+        expect(workspace.tab("ticks.py")).to_contain_text("HOURS = 24")
+        assert saved_by(workspace, "Download the exercise").suggested_filename == "clock.zip"
 
 
 def test_the_site_and_its_command_say_what_cannot_run(page, host, published):
