@@ -26,6 +26,7 @@ class _Loaded(NamedTuple):
 
 
 _problems: dict[str, _Loaded] = {}
+_rules: dict[str, Rules] = {}
 
 
 def load(payload_json: str, emit: Emit) -> None:
@@ -34,6 +35,9 @@ def load(payload_json: str, emit: Emit) -> None:
     spec = payload["spec"]
     if "rules" in spec:
         install(spec, payload.get("archive"))
+    _rules[spec["slug"]] = spec.get("rules", {})
+    if not payload["tests"]:  # All are secret, but the scratch pane still needs the files.
+        return
     if (known := _problems.get(spec["slug"])) and known.suite.spec == spec:
         suite = known.suite
     else:
@@ -51,7 +55,7 @@ def run(request: dict[str, Any], emit: Emit) -> dict[str, Any]:
 
 
 def rules_of(slug: str) -> Rules:
-    return _problems[slug].suite.spec.get("rules", {})
+    return _rules[slug]
 
 
 def warm_up() -> None:
