@@ -38,9 +38,7 @@ def _readme(problem: Problem, statement: str) -> str:
         use = f"Run your program, and type its input:\n\n    python {target}"
     else:
         use = f"Run your file, and then call what it defines:\n\n    python -i {target}"
-    provided = "\nThe provided files are here too. Changes to them are not handed in." * bool(
-        problem.provided
-    )
+    provided = "\nThe provided files are here too. They are not handed in." if problem.provided else ""
     return f"""\
 # {problem.title}
 

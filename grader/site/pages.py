@@ -82,6 +82,7 @@ class Pages:
             ],
             "instructions": archives.instructions.path,
             "program": problem.is_program,
+            "shared": not problem.isolated,
             "has_rules": bool(rules_of(problem) or problem.provided),
             "server_only": compiled_packages(problem),
             "example": first_example(problem.statement),

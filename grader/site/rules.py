@@ -23,9 +23,9 @@ def rules_markdown(problem: Problem) -> str:
     modules = [name for name in module_names(problem.provided) if "." not in name and name != "conftest"]
     if importable := [f"`{name}`" for name in [*packages, *modules] if not name.startswith("_")]:
         shown = importable if len(importable) <= 8 else [*importable[:7], "the other provided modules"]
-        rules.append(f"**You may import** {listed(shown)}, as well as NumPy and the standard library.")
+        rules.append(f"**Available to import,** besides the usual modules: {listed(shown)}.")
     if any(not name.endswith(".py") for name in problem.provided):
-        rules.append("**Provided files** can be read, not written. Open one by its name, with any folder.")
+        rules.append("**Provided files** are read-only. Open one by its relative path.")
     if problem.is_program:
         rules.append("**Your file is run as a program.** It reads standard input, and all it prints counts.")
     return "".join(f"- {rule}\n" for rule in rules)

@@ -53,9 +53,11 @@ def _start(server: Services, handin: Handin) -> None:
         raise Refusal("This problem's tests run in the browser, so the server does not run them as practice.")
     if HIDDEN not in problem.tests:
         raise Refusal("This problem has only secret tests, which run when it is handed in.")
+    if server.queue is None:
+        raise Refusal("This server has no sandbox.", 503)
     # Under --no-sign-in a whole class is the local user, and would share one person's limits.
     is_limited = not (handin.person.is_local and server.settings.no_sign_in)
-    server.require_queue().practise(handin, is_limited=is_limited)
+    server.queue.practise(handin, is_limited=is_limited)
 
 
 def _report_of(server: Services, key: str) -> str | None:

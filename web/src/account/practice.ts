@@ -1,6 +1,6 @@
 /** Runs the hidden tests on the server, for a problem that a browser cannot run. */
 
-import { pause } from "../network/retry.ts";
+import { backoffMs, pause } from "../network/retry.ts";
 import type { PracticeRun, Report } from "../network/schema.ts";
 import { newIdempotencyKey, Refused, retryDelayMs, Unanswered } from "./api.ts";
 import { apiAs } from "./session.ts";
@@ -27,6 +27,8 @@ export async function practise(
       if (report) return report;
       failures = 0;
       onQueued();
+      // A server that is stopping answers at once.
+      await pause(backoffMs(1), signal);
     } catch (error) {
       if (error instanceof Refused && error.status === 401)
         throw new Error("You are signed out. Sign in, and run the tests again. Your code is kept.");
@@ -36,7 +38,7 @@ export async function practise(
         throw new Error(`${message} Wait ${retryAfterMs / 1000} s, then run them again.`);
       if (retryAfterMs) onQueued();
       else if (++failures === TRIES)
-        throw new Error(`${message} This problem’s tests run only there. Your code is kept.`);
+        throw new Error(`${message} This problem’s tests need it. Your code is kept.`);
       await pause(retryDelayMs(error, failures), signal);
     }
   }

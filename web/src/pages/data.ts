@@ -62,6 +62,8 @@ export interface ProblemPage extends ProblemSummary {
   instructions: string;
   /** Whether the tests run the file as a program. */
   program: boolean;
+  /** Whether they import it: `isolated = false`. */
+  shared: boolean;
   /** Whether Python needs the problem's tests, which hold its rules, to run the file as they do. */
   has_rules: boolean;
   /** The packages that keep it from running in a browser. */

@@ -9,16 +9,20 @@ import { Icon } from "../shell/Icon.tsx";
 /** What reproduces a failure in the scratch pane. */
 export type Reproduction = { script: string } | { stdin: string };
 
-export interface FailureActions {
+export interface FailureContext {
+  /** Whether the problem's tests import the student's file. */
+  shared: boolean;
   onLine: (line: number) => void;
   /** Null where the scratch pane cannot run. */
   onTry: ((reproduction: Reproduction) => void) | null;
 }
 
-export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureActions) {
+export function Failure({ detail, shared, onLine, onTry }: { detail: Detail } & FailureContext) {
   const { summary, call, got, expected, frames, note, script, stdin } = detail;
   const isProgram = typeof stdin === "string";
-  const [sentence = "", comparison] = splitSummary(summary);
+  const isShared = shared && !isProgram;
+  // unittest and pytest go on to compare two values line by line, which needs a font of fixed width.
+  const [sentence = "", ...rest] = isShared ? summary.split("\n") : [summary];
   const shapesDiffer = Boolean(got && expected && got.shape !== expected.shape);
   return (
     <div class="failure">
@@ -26,14 +30,13 @@ export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureA
         <Sentence text={sentence} />
       </p>
       {isProgram && <Input stdin={stdin} onTry={onTry} />}
-      {call && <Call call={call} script={script} onTry={onTry} />}
-      {comparison && (
-        <div class="box difference">
-          <pre class="code">{comparison}</pre>
-        </div>
+      {isShared ? (
+        <SharedTest call={call} note={note} rest={rest.join("\n").replace(/^\s*\n/, "")} />
+      ) : (
+        call && <Call call={call} script={script} onTry={onTry} />
       )}
       {(got || expected) && (
-        <div class={isProgram ? "comparison outputs" : "comparison"}>
+        <div class="comparison">
           {got && <Value side="got" shown={got} markShape={shapesDiffer} />}
           {expected && <Value side="expected" shown={expected} markShape={shapesDiffer} />}
         </div>
@@ -49,29 +52,46 @@ export function Failure({ detail, onLine, onTry }: { detail: Detail } & FailureA
           <Code code={frame.source.trim()} />
         </div>
       ))}
-      {note && (
-        <p class="note">
-          <Icon name="bulb" />
-          <span>
-            <Sentence text={note} />
-          </span>
-        </p>
-      )}
+      {note && !isShared && <Note text={note} />}
     </div>
   );
 }
 
-/** unittest and pytest go on to compare two values line by line, which needs a font of fixed width. */
-function splitSummary(summary: string): string[] {
-  const end = summary.indexOf("\n");
-  const isComparison = end > 0 && /^\s*([-+?] |Got\b.*:$)/m.test(summary.slice(end));
-  return isComparison ? [summary.slice(0, end), summary.slice(end).replace(/^\n+/, "")] : [summary];
+function Note({ text }: { text: string }) {
+  return (
+    <p class="note">
+      <Icon name="bulb" />
+      <span>
+        <Sentence text={text} />
+      </span>
+    </p>
+  );
+}
+
+/** The judge sees no call of a shared test's, so `call` holds the test's own lines, and `note` names its case. */
+function SharedTest({ call, note, rest }: Pick<Detail, "call" | "note"> & { rest: string }) {
+  return (
+    <>
+      {note && <Note text={note} />}
+      {rest && (
+        <div class="box difference">
+          <pre class="code">{rest}</pre>
+        </div>
+      )}
+      {call && (
+        <div class="box call">
+          <div class="box-title">The test</div>
+          <Code code={call} />
+        </div>
+      )}
+    </>
+  );
 }
 
 /** grader/judge/feedback/render.py cuts a longer input, and marks the cut. */
 const LONGEST_INPUT = 2000;
 
-function Input({ stdin, onTry }: { stdin: string } & Pick<FailureActions, "onTry">) {
+function Input({ stdin, onTry }: { stdin: string } & Pick<FailureContext, "onTry">) {
   const isWhole = [...stdin].length <= LONGEST_INPUT;
   return (
     <div class="box input">
@@ -106,7 +126,7 @@ function Call({
   call,
   script,
   onTry,
-}: { call: string } & Pick<Detail, "script"> & Pick<FailureActions, "onTry">) {
+}: { call: string } & Pick<Detail, "script"> & Pick<FailureContext, "onTry">) {
   const [unfolded, setUnfolded] = useState(false);
   const lines = call.split("\n");
   const long = lines.length > CALLS_SHOWN;

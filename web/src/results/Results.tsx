@@ -4,13 +4,13 @@ import type { ComponentChildren } from "preact";
 import { site } from "../pages/data.ts";
 import type { Report, TestInfo } from "../runtime";
 import { Icon } from "../shell/Icon.tsx";
-import { type FailureActions, Sentence } from "./Failure.tsx";
+import { type FailureContext, Sentence } from "./Failure.tsx";
 import { type Change, type Run, resultsOf, verdictOf } from "./run.ts";
 import { TestList } from "./TestList.tsx";
 import { Verdict } from "./Verdict.tsx";
 import "./results.css";
 
-interface ResultsProps extends FailureActions {
+interface ResultsProps extends FailureContext {
   run: Run | null;
   change: Change;
   tests: TestInfo[];
@@ -33,7 +33,7 @@ export function Results({
   obstacle,
   onward,
   onSubmitAgain,
-  ...actions
+  ...context
 }: ResultsProps) {
   const verdict = verdictOf(run);
   const report = run?.phase === "graded" ? run.report : null;
@@ -59,9 +59,9 @@ export function Results({
         </p>
       )}
       {verdict === "passed" && !change && onward}
-      {report && <Findings report={report} onLine={actions.onLine} />}
+      {report && <Findings report={report} onLine={context.onLine} />}
       {results.length + pending.length > 0 && (
-        <TestList results={results} pending={pending} running={running} {...actions} />
+        <TestList results={results} pending={pending} running={running} {...context} />
       )}
       {report?.output && (
         <div class="box printed">

@@ -1,6 +1,6 @@
 import type { Status, TestInfo, TestResult } from "../runtime";
 import { Icon, type IconName } from "../shell/Icon.tsx";
-import { Failure, type FailureActions, Sentence } from "./Failure.tsx";
+import { Failure, type FailureContext, Sentence } from "./Failure.tsx";
 import { formatPoints } from "./run.ts";
 
 type State = Status | "waiting" | "running";
@@ -17,7 +17,7 @@ const LOOKS: Record<State, [label: string, icon: IconName]> = {
   running: ["Running", "spinner"],
 };
 
-interface TestListProps extends FailureActions {
+interface TestListProps extends FailureContext {
   results: TestResult[];
   /** The tests that have no result yet. */
   pending: TestInfo[];
@@ -25,7 +25,7 @@ interface TestListProps extends FailureActions {
 }
 
 /** Failures come first, and the first of them is open, so that what to fix is in sight. */
-export function TestList({ results, pending, running, ...actions }: TestListProps) {
+export function TestList({ results, pending, running, ...context }: TestListProps) {
   const failures = results.filter((test) => test.status !== "passed");
   const passes = results.filter((test) => test.status === "passed");
   return (
@@ -39,7 +39,7 @@ export function TestList({ results, pending, running, ...actions }: TestListProp
                 <Icon name="right" />
               </summary>
               {test.detail ? (
-                <Failure detail={test.detail} {...actions} />
+                <Failure detail={test.detail} {...context} />
               ) : (
                 <pre class="failure">{test.message}</pre>
               )}

@@ -189,6 +189,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
                     remote={lack !== null}
                     obstacle={whyNoPractice(problem, tests.payload?.tests)}
                     onward={<Onward problem={problem} where={run?.where} onSolution={showSolution} />}
+                    shared={problem.shared}
                     onLine={file.focusCode}
                     onTry={lack ? null : tryIt}
                   />
