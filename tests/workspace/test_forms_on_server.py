@@ -1,5 +1,6 @@
 """Practice on the server, and handing in and regrading problems of each form."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -77,5 +78,7 @@ def test_staff_see_a_programs_input_and_regrade_after_a_provided_file_changes(tm
         server.client.headers.update(teacher.headers)
         assert "since changed" in server.client.get(f"/class/submissions/{rain['id']}").text
         assert server.client.post("/class/problems/rain/regrade").status_code == 303
-        eventually(lambda: server.client.post("/class/problems/rain/regrade/apply").status_code == 303)
+        ready = r'name="previewed" value="(\d+)"'
+        found = eventually(lambda: re.search(ready, server.client.get("/class/problems/rain/regrade").text))
+        server.client.post("/class/problems/rain/regrade/apply", data={"previewed": found[1]})
         assert server.client.get(f"/api/v1/submissions/{rain['id']}").json()["report"]["verdict"] == "passed"
