@@ -120,12 +120,11 @@ def test_the_downloaded_exercise_runs_as_its_note_says(
 
 
 def test_files_that_fail_to_download_are_asked_for_again(without_python, host):
-    workspace = Workspace(without_python, host.url, "exam")
-    without_python.wait_for_load_state("networkidle")
+    workspace = Workspace(without_python, host.url, "totals")
     host.fail("/files/", status(404))
     workspace.button("Download the exercise").click()
-    expect(without_python.get_by_role("alert")).to_contain_text("could not be downloaded")
-    assert saved_by(workspace, "Download the exercise").suggested_filename == "exam.zip"
+    expect(without_python.locator(".heading [role=alert]")).to_contain_text("could not be downloaded")
+    assert saved_by(workspace, "Download the exercise").suggested_filename == "totals.zip"
 
 
 def test_rules_are_stated_and_a_breach_is_marked_at_its_line(page, host):
