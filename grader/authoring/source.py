@@ -12,7 +12,7 @@ Definition = Function | ast.ClassDef
 _parsing = threading.Lock()
 
 
-def parse(source: str) -> ast.Module:
+def parse(source: str | bytes) -> ast.Module:
     # Before Python 3.11.8, two threads that parse at once can raise SystemError.
     with _parsing:
         return ast.parse(source)
@@ -43,7 +43,19 @@ def is_public(name: str) -> bool:
 
 def code_of(node: Definition) -> list[ast.stmt]:
     """The body, less its docstring and any `...`."""
-    return [s for s in node.body if not (isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant))]
+    return [statement for statement in node.body if not is_docstring(statement)]
+
+
+def is_docstring(node: ast.AST) -> bool:
+    """Or any other constant that stands alone, such as `...`."""
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def is_main_guard(node: ast.AST) -> bool:
+    match node:
+        case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
+            return True
+    return False
 
 
 def is_stub(node: Definition) -> bool:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from grader.authoring.verify.findings import Finding
     from grader.authoring.verify.run import Result
 
+LABELS = {"note": ("note", "cyan"), "warning": ("warning", "yellow")}
 DIFF_STYLES = {"-": "red", "+": "green", "@": "dim"}
 
 
@@ -20,7 +21,7 @@ def result_text(result: "Result", root: Path, strict: bool) -> Text:
     status = ("FAILED", "bold red") if failed else ("ok    ", "green")
     lines = [Text.assemble(status, f" {one_line(result.name):<24} ", (_tally(result), "dim"))]
     for finding in result.findings:
-        label = ("warning", "yellow") if finding.severity == "warning" else ("error", "red")
+        label = LABELS.get(finding.severity, ("error", "red"))
         lines.append(Text.assemble("  ", label, " ", printable(finding.headline(root))))
         for line in printable(finding.detail).splitlines():
             lines.append(Text(f"      {line}", DIFF_STYLES.get(line[:1], "")))
@@ -29,7 +30,8 @@ def result_text(result: "Result", root: Path, strict: bool) -> Text:
 
 def summary(problems: int, findings: list["Finding"], strict: bool) -> Text:
     warnings = sum(finding.severity == "warning" for finding in findings)
-    counts = f"{_counted(len(findings) - warnings, 'error')}, {_counted(warnings, 'warning')}"
+    errors = sum(finding.fails(strict=False) for finding in findings)
+    counts = f"{_counted(errors, 'error')}, {_counted(warnings, 'warning')}"
     style = "bold red" if any(finding.fails(strict) for finding in findings) else "bold green"
     return Text(f"\n{_counted(problems, 'problem')}: {counts}", style)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.authoring.mutation.operators import PRECAUTIONS, faults
-from grader.authoring.source import Definition, parse, without_comments
+from grader.authoring.source import Definition, is_main_guard, parse, without_comments
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,13 @@ class Mutant:
     source: str
 
 
-def mutants_of(source: str) -> list[Mutant]:
-    """Every distinct mutant, in the order of the source."""
+def mutants_of(source: str, *, is_program: bool = False) -> list[Mutant]:
+    """Every distinct mutant, in the order of the source. Only a program runs its `__main__` block."""
     source = without_comments(source)
     tree = parse(source)
     seen = {ast.dump(tree)}
     mutants = []
-    for function, node in _places(tree, ""):
+    for function, node in _places(_as_run(tree) if is_program else tree, ""):
         for fault in faults(node):
             mutant, meaning = _written(source, function, node, fault)
             if meaning is not None and meaning not in seen:
@@ -40,6 +40,12 @@ def diff(source: str, mutant: Mutant) -> str:
     before, after = without_comments(source).split("\n"), mutant.source.split("\n")
     _old_name, _new_name, *lines = difflib.unified_diff(before, after, n=1, lineterm="")
     return "\n".join(lines)
+
+
+def _as_run(tree: ast.Module) -> ast.Module:
+    """With the body of `if __name__ == "__main__":` in that statement's place."""
+    blocks = (node.body if isinstance(node, ast.If) and is_main_guard(node) else [node] for node in tree.body)
+    return ast.Module([node for block in blocks for node in block], [])
 
 
 def _places(parent: ast.AST, function: str) -> Iterator[tuple[str, ast.expr | ast.stmt]]:
@@ -62,9 +68,7 @@ def _is_beside_the_point(node: ast.AST) -> bool:
     match node:
         case ast.Expr(value=ast.Constant()) | ast.AnnAssign(value=None) | ast.Assert():
             return True
-        case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
-            return True
-    return isinstance(node, ast.keyword) and node.arg in PRECAUTIONS
+    return is_main_guard(node) or (isinstance(node, ast.keyword) and node.arg in PRECAUTIONS)
 
 
 def _written(

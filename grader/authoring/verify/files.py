@@ -13,7 +13,7 @@ from grader.course.problem import TEST_FILES
 from grader.site.markdown import figure_paths
 from grader.site.resource import IMAGE_TYPES
 
-PROBLEM_FILES = ("problem.toml", "statement.md", "starter.py", *TEST_FILES)
+PROBLEM_FILES = ("problem.toml", "statement.md", "starter.py", *TEST_FILES, "provided/**/*")
 REFERENCE_FILES = ("solution.py", "explanation.md", FILE_NAME, "accepted/*.py", "mistakes/*.py")
 
 
@@ -56,7 +56,7 @@ def stray_files(problem: Problem) -> Iterator[Finding]:
         used = figures.union(*(folder.glob(pattern) for pattern in patterns))
         for path in sorted(set(folder.rglob("*")) - used):
             if not path.is_dir() and not _is_clutter(path.relative_to(folder)):
-                detail = f"This folder may hold {', '.join(patterns)}"
+                detail = f"This folder may hold {', '.join(patterns).replace('**/*', '')}"
                 detail += ", and the images that the text shows." if folder is problem.folder else "."
                 yield Finding(path, "stray file: nothing reads it", detail=detail)
 

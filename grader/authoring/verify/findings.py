@@ -7,8 +7,8 @@ from typing import Literal
 
 from grader.judge.report import Report, TestResult
 
-Severity = Literal["warning", "error", "broken", "fault"]
-"""`broken` is a course that does not load, and `fault` is a fault of the grader."""
+Severity = Literal["note", "warning", "error", "broken", "fault"]
+"""A `note` never fails. `broken` is a course that does not load, and `fault` is a fault of the grader."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Finding:
     severity: Severity = "error"
 
     def fails(self, strict: bool) -> bool:
-        return strict or self.severity != "warning"
+        return self.severity != "note" and (strict or self.severity != "warning")
 
     def headline(self, root: Path) -> str:
         text = self.message

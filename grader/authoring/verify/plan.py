@@ -11,6 +11,8 @@ from grader.authoring.verify.files import broken_images, stray_entries, stray_fi
 from grader.authoring.verify.findings import Check, Finding, Severity
 from grader.authoring.verify.leaks import leaked_elsewhere, leaked_reference
 from grader.authoring.verify.maths import broken_maths
+from grader.authoring.verify.provided import broken_modules
+from grader.authoring.verify.rules import breach_in, unknown_entries
 from grader.authoring.verify.signatures import differing_signatures
 from grader.authoring.verify.solutions import Solutions
 from grader.authoring.verify.stability import near_time_limit, unseeded, varying_results
@@ -43,10 +45,15 @@ def plan_problem(judges: Judges, course: Course, slug: str, runtimes: list[Runti
         Check("maths", partial(broken_maths, problem)),
         Check("images", partial(broken_images, problem)),
         Check("stray files", partial(stray_files, problem)),
+        Check("provided files", partial(broken_modules, problem)),
+        Check("forbid", partial(unknown_entries, problem)),
     ]
     if errors := _syntax_errors(problem):
         return Plan(slug, Check("loading", lambda: errors), others=others)
 
+    if "pyodide" in runtimes and problem.server_only_packages:
+        runtimes = ["native"]
+        others.append(Check("Pyodide", partial(_not_in_pyodide, problem)))
     solutions = Solutions(judges, problem, runtimes)
     graded = [*solutions.checks(), Check("time limit", partial(near_time_limit, pool, problem))]
     if mutate:
@@ -56,12 +63,15 @@ def plan_problem(judges: Judges, course: Course, slug: str, runtimes: list[Runti
         Check("signatures", partial(differing_signatures, problem)),
         Check("leaks", partial(leaked_reference, problem)),
         Check("leaks into other problems", partial(leaked_elsewhere, course, problem)),
-        Check("test files", partial(_missing_kind_of_test, problem)),
-        Check("weakened tests", partial(_weakened_tests, pool, problem)),
+        Check("test files", partial(_weak_kinds_of_test, problem)),
         Check("seeds", partial(unseeded, problem)),
-        Check("repeated runs", partial(varying_results, pool, problem)),
         Check("equivalent.toml", partial(stale_claims, problem)),
     ]
+    if not breach_in(problem, problem.reference):
+        others += [
+            Check("weakened tests", partial(_weakened_tests, pool, problem)),
+            Check("repeated runs", partial(varying_results, pool, problem)),
+        ]
     return Plan(slug, Check("reference", solutions.reference), graded, others)
 
 
@@ -99,11 +109,20 @@ def _weakened_tests(pool: JudgePool, problem: Problem) -> Iterator[Finding]:
         yield Finding(problem.folder / found["file"], found["text"], found["line"], severity="warning")
 
 
-def _missing_kind_of_test(problem: Problem) -> Iterator[Finding]:
+def _not_in_pyodide(problem: Problem) -> Iterator[Finding]:
+    message = f"verified natively, and not in Pyodide, which lacks {', '.join(problem.server_only_packages)}"
+    detail = "Run tests sends the code to the server. A static site cannot run this problem."
+    yield Finding(problem.folder, message, detail=detail, severity="note")
+
+
+def _weak_kinds_of_test(problem: Problem) -> Iterator[Finding]:
+    if not problem.isolated:
+        message = "shared tests run beside the submission, so a determined student can forge their result"
+        yield Finding(problem.folder, message, severity="note")
     if "test_secret.py" not in problem.tests:
         message = (
             "no secret tests: students download test_hidden.py, so a table of its answers gets full marks"
         )
-        yield Finding(problem.folder, message, severity="warning")
+        yield Finding(problem.folder, message, severity="warning" if problem.isolated else "note")
     if "test_hidden.py" not in problem.tests:
         yield Finding(problem.folder, "no hidden tests: the page has nothing to run", severity="warning")

@@ -1,11 +1,13 @@
 """A script that runs a statement's examples as doctests, and writes down those that fail."""
 
 import doctest
+import importlib
 import json
 import re
 import sys
 import traceback
 import types
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -59,10 +61,25 @@ class _Runner(doctest.DocTestRunner):
         self.report_failure(out, test, example, "".join(traceback.format_exception_only(exc_info[1])))
 
 
+def _reference(name: str, is_program: bool) -> types.ModuleType:
+    """A program has no input here, so it keeps the names that it defines before it reads any."""
+    path = Path(name.replace(".", "/") + ".py")
+    module = sys.modules[name] = types.ModuleType(name)
+    sys.modules.setdefault("solution", module)
+    module.__file__ = str(path.resolve())
+    package, _, own_name = name.rpartition(".")
+    with suppress(*(Exception, SystemExit) if is_program else ()):
+        module.__package__ = package
+        exec(compile(path.read_text(encoding="utf-8"), path, "exec"), vars(module))
+    if package:
+        setattr(importlib.import_module(package), own_name, module)
+    return module
+
+
 def main(results: Path) -> None:
     request = json.load(sys.stdin)
-    module = sys.modules["solution"] = types.ModuleType("solution")
-    exec(compile(request["reference"], "solution.py", "exec"), vars(module))
+    sys.path.insert(0, str(Path.cwd()))
+    module = _reference(request["module"], request["is_program"])
     scope = {"np": np, **vars(module)}
     runner = _Runner()
     for code, line in request["blocks"]:

@@ -5,6 +5,7 @@ import contextlib
 import copy
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from grader.authoring.source import Definition, Function, definitions, is_public, is_stub, parse
@@ -16,30 +17,63 @@ Names = dict[str, Definition]
 
 
 def differing_signatures(problem: Problem) -> Iterator[Finding]:
-    reference, starter = _public(parse(problem.reference)), _public(parse(problem.starter))
+    """An existing suite may come with a starter that leaves signatures to the student, so there it warns."""
+    for finding in _differences(problem):
+        yield finding if problem.isolated else replace(finding, severity="warning")
+
+
+def _differences(problem: Problem) -> Iterator[Finding]:
+    def asked_for(tree: ast.Module) -> Names:
+        """How a program is divided into functions is up to its writer, unless a test calls them."""
+        return {
+            name: node
+            for name, node in _public(tree).items()
+            if not problem.is_program or _is_tested(name.partition(".")[0], problem)
+        }
+
+    reference, starter = asked_for(parse(problem.reference)), asked_for(parse(problem.starter))
     path = problem.folder / "starter.py"
     yield from _compare(path, starter, reference)
-    tests = "\n".join(problem.tests.values())
     for name in reference:
         owner = name.rpartition(".")[0]
-        if name not in starter and (not owner or owner in starter) and _is_tested(name, tests):
+        if name not in starter and (not owner or owner in starter) and _is_tested(name, problem):
             yield Finding(path, f"the starter lacks {name}, which the reference defines")
 
     statement = statement_of(problem)
     for code, line in statement.code_blocks("python", "py", "python3"):
-        shown = _public(_parse_block(code, line))
+        shown = asked_for(_parse_block(code, line))
         # A statement may show a method without its class.
         methods = {name.rpartition(".")[2]: node for name, node in reference.items()}
         yield from _compare(statement.path, shown, methods | reference)
 
 
-def _is_tested(name: str, tests: str) -> bool:
+def _is_tested(name: str, problem: Problem) -> bool:
     """The reference may have helpers that students need not write."""
     owner, _, own_name = name.rpartition(".")
     if own_name.startswith("__"):
         return own_name in ("__init__", "__len__", "__iter__", "__call__", "__getitem__", "__contains__")
+    if not (owner or problem.isolated) and own_name in _imported_names(problem):
+        return True
     receiver = r"(?<!np)\." if owner else r"solution\."
-    return re.search(rf"""{receiver}{own_name}\b|["']{own_name}["']""", tests) is not None
+    # A name in quotes may be for `getattr`. In a program's tests it is more likely a line of input.
+    quoted = "" if problem.is_program or not problem.isolated else f"""|["']{own_name}["']"""
+    return re.search(rf"{receiver}{own_name}\b{quoted}", "\n".join(problem.tests.values())) is not None
+
+
+def _imported_names(problem: Problem) -> set[str]:
+    """The names that shared tests take from the submission's module."""
+    module = problem.submission.module
+    nodes = [node for source in problem.tests.values() for node in ast.walk(parse(source))]
+    aliases, names = {module, module.rpartition(".")[2]}, set[str]()
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            aliases.update(alias.asname for alias in node.names if alias.name == module and alias.asname)
+        elif isinstance(node, ast.ImportFrom) and node.module == module:
+            names.update(alias.name for alias in node.names)
+    if "*" in names:
+        names.update(node.id for node in nodes if isinstance(node, ast.Name))
+    attributes = (node for node in nodes if isinstance(node, ast.Attribute))
+    return names.union(node.attr for node in attributes if ast.unparse(node.value) in aliases)
 
 
 def _public(tree: ast.Module) -> Names:

@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.authoring.judges import Judges
 from grader.authoring.verify.findings import Check, Finding, sound, why_not_passed
 from grader.authoring.verify.rewriting import rewritten
+from grader.authoring.verify.rules import breach_in, broken_rule
 from grader.course import Mistake, Problem
 from grader.judge.report import Report, Runtime
 
@@ -23,7 +24,9 @@ class Solutions:
 
     def reference(self) -> Iterator[Finding]:
         path = self.problem.reference_folder / "solution.py"
-        if faults := self.judges.native.faults(self.problem):
+        if breach := broken_rule(self.problem, "the reference", path, self.problem.reference):
+            yield breach
+        elif faults := self.judges.native.faults(self.problem):
             for fault in faults:
                 yield Finding(
                     self.problem.folder / fault["file"], fault["text"], fault["line"], fault["detail"]
@@ -40,6 +43,9 @@ class Solutions:
             yield Check("mistake", partial(self._mistake, mistake), mistake.name)
 
     def _right(self, what: str, path: Path, source: str) -> Iterator[Finding]:
+        if breach := broken_rule(self.problem, what, path, source):
+            yield breach
+            return
         reports = self._grade(source)
         for report in reports:
             if report.verdict != "passed":
@@ -53,6 +59,9 @@ class Solutions:
 
     def _starter(self) -> Iterator[Finding]:
         path = self.problem.folder / "starter.py"
+        if breach := broken_rule(self.problem, "the starter", path, self.problem.starter):
+            yield breach
+            return
         reports = self._grade(self.problem.starter)
         for report in reports:
             if report.verdict == "invalid":
@@ -61,14 +70,27 @@ class Solutions:
                 break
             if report.score:
                 passed = ", ".join(test.id for test in report.tests if test.status == "passed")
-                message = f"the starter scores {report.score:g}{WHERE[report.runtime]}, and should score 0"
-                yield Finding(path, message, detail=f"It passes {passed}.")
+                message = f"the starter scores {report.score:g}{WHERE[report.runtime]}"
+                # An existing suite may test what any starter has, such as a constant.
+                if self.problem.isolated or report.verdict == "passed":
+                    yield Finding(path, f"{message}, and should score 0", detail=f"It passes {passed}.")
+                else:
+                    yield Finding(
+                        path, f"{message} of {report.max_score:g}", None, f"It passes {passed}.", "note"
+                    )
                 break
         yield from _disagreement(path, reports)
 
     def _mistake(self, mistake: Mistake) -> Iterator[Finding]:
         path = self.problem.reference_folder / "mistakes" / f"{mistake.name}.py"
         has_hidden = "test_hidden.py" in self.problem.tests
+        if breach := breach_in(self.problem, mistake.source):
+            if mistake.advice:
+                message = (
+                    "this mistake breaks the `forbid` rule, so students get the rule in place of its advice"
+                )
+                yield Finding(path, message, breach.frames[-1][0], breach.summary, "note")
+            return
         if not mistake.advice:
             yield Finding(path, "this mistake has no advice; open the file with a docstring that gives it")
         reports = self._grade(mistake.source, secret=not has_hidden, diagnose=True)

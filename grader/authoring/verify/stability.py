@@ -5,8 +5,8 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 
-from grader.authoring.source import parse
-from grader.authoring.verify.findings import Finding, sound
+from grader.authoring.source import definitions, parse
+from grader.authoring.verify.findings import Finding, Severity, sound
 from grader.course import Problem
 from grader.runtimes.native.pool import JudgePool
 
@@ -14,6 +14,7 @@ FEWEST_RUNS, MOST_RUNS, SECONDS_FOR_RUNS = 3, 30, 1.0
 SHARE_OF_LIMIT = 0.5
 
 NUMPY_RANDOM = ("np.random", "numpy.random")
+GLOBAL_GENERATORS = ("random", *NUMPY_RANDOM)
 NEED_A_SEED = {"default_rng", "RandomState", "Random", "SeedSequence", "PCG64"}
 NEVER_REPEAT = {"urandom", "uuid1", "uuid4", "SystemRandom", "getpid", "time", "time_ns", "now", "today"}
 
@@ -44,11 +45,15 @@ def unseeded(problem: Problem) -> Iterator[Finding]:
                 owner, _, called = function.rpartition(".")
                 # A judge's forks share the state of NumPy's global generator, so repeated runs miss it.
                 unseen = owner in NUMPY_RANDOM and called not in NEED_A_SEED
+                severity: Severity = "error" if unseen else "warning"
+                if not problem.isolated:
+                    # Shared tests draw from the submission's generators, which start from fixed seeds.
+                    if called == "default_rng" or (owner in GLOBAL_GENERATORS and called.islower()):
+                        continue
+                    severity = "note"
                 message = f"{function}() can make a test's result vary between runs"
                 detail = "Draw from a generator with a seed, such as np.random.default_rng(0)."
-                yield Finding(
-                    problem.folder / name, message, node.lineno, detail, "error" if unseen else "warning"
-                )
+                yield Finding(problem.folder / name, message, node.lineno, detail, severity)
 
 
 def _varies(call: ast.Call, seeded: bool) -> bool:
@@ -57,7 +62,7 @@ def _varies(call: ast.Call, seeded: bool) -> bool:
         return False
     if name in NEED_A_SEED:
         return not call.args and not call.keywords
-    if owner in ("random", *NUMPY_RANDOM):
+    if owner in GLOBAL_GENERATORS:
         return not seeded and name.islower()
     module = owner.partition(".")[0]
     return module == "secrets" or (name in NEVER_REPEAT and module in ("os", "uuid", "time", "datetime"))
@@ -80,6 +85,6 @@ def near_time_limit(pool: JudgePool, problem: Problem) -> Iterator[Finding]:
 def _about_test(problem: Problem, test_id: str, message: str, detail: str) -> Finding:
     file = "test_secret.py" if test_id.startswith("secret/") else "test_hidden.py"
     name = test_id.removeprefix("secret/")
-    nodes = ast.walk(parse(problem.tests[file]))
-    line = next((n.lineno for n in nodes if isinstance(n, ast.FunctionDef) and n.name == name), None)
+    nodes = definitions(parse(problem.tests[file]))
+    line = next((node.lineno for found, node in nodes if found == name.replace("::", ".")), None)
     return Finding(problem.folder / file, f"{name} {message}", line, detail)

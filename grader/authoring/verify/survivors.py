@@ -6,6 +6,7 @@ from functools import partial
 from grader.authoring.mutation.equivalents import FILE_NAME, entry_for, read_claims
 from grader.authoring.mutation.mutants import Mutant, diff, mutants_of
 from grader.authoring.verify.findings import Check, Finding, failures, sound
+from grader.authoring.verify.rules import breach_in
 from grader.course import CourseError, Problem
 from grader.runtimes.native.pool import JudgePool
 
@@ -15,7 +16,7 @@ def mutant_checks(pool: JudgePool, problem: Problem) -> Iterator[Check]:
         claims = read_claims(problem.reference_folder / FILE_NAME)
     except CourseError:
         claims = []  # `stale_claims` reports it.
-    for mutant in mutants_of(problem.reference):
+    for mutant in _mutants(problem):
         marked = any(claim.covers(mutant) for claim in claims)
         subject = f"line {mutant.line}: {mutant.changed}"
         yield Check(
@@ -26,11 +27,17 @@ def mutant_checks(pool: JudgePool, problem: Problem) -> Iterator[Check]:
 def stale_claims(problem: Problem) -> Iterator[Finding]:
     path = problem.reference_folder / FILE_NAME
     claims = read_claims(path)
-    mutants = mutants_of(problem.reference) if claims else []
+    mutants = _mutants(problem) if claims else []
     for claim in claims:
         if not any(map(claim.covers, mutants)):
             message = f"the reference has no such mutant in '{claim.function}'; remove it from this file"
             yield Finding(path, message, detail=f"-{claim.original}\n+{claim.changed}", severity="warning")
+
+
+def _mutants(problem: Problem) -> list[Mutant]:
+    """One that breaks `forbid` is refused before any test runs, and so says nothing of the tests."""
+    mutants = mutants_of(problem.reference, is_program=problem.is_program)
+    return [mutant for mutant in mutants if not breach_in(problem, mutant.source)]
 
 
 def _try(pool: JudgePool, problem: Problem, mutant: Mutant, marked: bool) -> Iterator[Finding]:
