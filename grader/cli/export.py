@@ -22,7 +22,12 @@ def gradescope(
     ] = 768,
 ) -> None:
     """Build a Gradescope autograder."""
-    from grader.authoring.gradescope.export import RESERVED_MIB, memory_limit, write_autograder
+    from grader.authoring.gradescope.export import (
+        RESERVED_MIB,
+        memory_limit,
+        unpublished_packages,
+        write_autograder,
+    )
     from grader.authoring.verify.findings import sound, why_not_passed
     from grader.runtimes.native.pool import JudgePool
 
@@ -36,6 +41,11 @@ def gradescope(
     write_autograder(out, loaded, problem, memory)
     console.print(f"Wrote {out}. It holds the solution and the secret tests, so keep it from students.")
     console.print(f"In Gradescope, set the autograder's points to {report.max_score:g}.")
+    for name in unpublished_packages(problem):
+        console.print(
+            f"Your {name} is not a release from the package index, where Gradescope will look for it. "
+            "If it is your own, put it in provided/ instead."
+        )
     wanted, limit = problem.limits.memory_mib, memory_limit(problem, memory)
     if limit < wanted:
         console.print(
