@@ -10,7 +10,7 @@ import typer
 
 from grader.cli.common import EXIT_FAILED, EXIT_FAULT, CourseOption, console, errors, refuse
 from grader.cli.outputs import check_output
-from grader.course import load_course
+from grader.course import Problem, load_course
 
 if TYPE_CHECKING:
     from grader.authoring.batch.submissions import Batch
@@ -57,7 +57,7 @@ def grade(
         refuse("Pyodide under Node is no sandbox. If you trust the code, add --no-sandbox.")
     if csv:
         check_output(csv, ".csv")
-    submissions = _gather(files).submissions
+    submissions = _gather(files, problem).submissions
     view = feedback if details or len(submissions) == 1 else brief
     size = min(cores(), len(submissions))
 
@@ -84,19 +84,21 @@ def grade(
     _finish([report for _, report in graded], summarise=len(graded) > 1 and not as_json)
 
 
-def _gather(files: list[str]) -> "Batch":
+def _gather(files: list[str], problem: Problem) -> "Batch":
     from grader.authoring.batch.archive import Unreadable
+    from grader.authoring.batch.choice import Chooser
     from grader.authoring.batch.submissions import gather
     from grader.authoring.printable import one_line
 
     try:
-        batch = gather(files)
+        batch = gather(files, Chooser(problem).choose)
     except Unreadable as error:
         refuse(one_line(str(error)))
-    for name in batch.ignored[:IGNORED_SHOWN]:
-        errors.print(f"Ignored, as it is not a .py or .ipynb file: {one_line(name)}")
-    if len(batch.ignored) > IGNORED_SHOWN:
-        errors.print(f"Ignored {len(batch.ignored) - IGNORED_SHOWN} more such files.")
+    for what, names in (("a .py or .ipynb file", batch.ignored), ("the answer", batch.not_answers)):
+        for name in names[:IGNORED_SHOWN]:
+            errors.print(f"Ignored, as it is not {what}: {one_line(name)}")
+        if len(names) > IGNORED_SHOWN:
+            errors.print(f"Ignored {len(names) - IGNORED_SHOWN} more such files.")
     return batch
 
 

@@ -74,6 +74,8 @@ def _detail(detail: Detail) -> Iterator[Text]:
     yield from _block(detail.summary, INDENT)
     if detail.call:
         yield from _labelled("call", _block(detail.call, style="cyan"))
+    if detail.stdin is not None:
+        yield from _labelled("input", _block(detail.stdin or "(nothing)", style="cyan"))
     sides = {"got": detail.got, "expected": detail.expected}
     shapes_differ = len({shown.shape for shown in sides.values() if shown}) > 1
     for label, shown in sides.items():

@@ -8,13 +8,25 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 from grader.authoring.gradescope.results import results_of
+from grader.course import load_course
 from grader.judge.report import Report
-from tests.support.authoring import RIGHT, WRONG, grader, make_course, notebook, on_kernel_without, write
+from tests.support.authoring import (
+    RIGHT,
+    WRONG,
+    append,
+    grader,
+    make_course,
+    notebook,
+    on_kernel_without,
+    write,
+)
+from tests.support.forms import CHEAPEST, CLOCK, GAMMA, SUM_PROGRAM, write_forms
 
 PRYING = """
 import statistics
@@ -49,12 +61,16 @@ def unpacked(archive_path):
         yield root
 
 
-@pytest.fixture(scope="module")
-def borrowed(exported):
+def with_this_python(archive_path):
     """The folders, with this Python in place of the one that setup.sh installs."""
-    for root in unpacked(exported):
+    for root in unpacked(archive_path):
         write(root / "venv/bin/python", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
         yield root
+
+
+@pytest.fixture(scope="module")
+def borrowed(exported):
+    yield from with_this_python(exported)
 
 
 @pytest.fixture(scope="module")
@@ -74,15 +90,15 @@ def submit(root, files, prefix=()):
     return json.loads((root / "results/results.json").read_text())
 
 
-def pry(root, prefix=()):
+def pry(root, prefix=(), slug="p", name="a.py", right=RIGHT):
     """Submits right code that first tries to open some files, the last of which anyone may read."""
     attempts = [
-        (f"{root}/source/course/problems/p/test_secret.py", "r"),
-        (f"{root}/source/course/reference/p/solution.py", "r"),
+        (f"{root}/source/course/problems/{slug}/test_secret.py", "r"),
+        (f"{root}/source/course/reference/{slug}/solution.py", "r"),
         (f"{root}/results/results.json", "w"),
         (f"{root}/run_autograder", "r"),
     ]
-    return submit(root, {"a.py": PRYING.format(attempts=attempts) + RIGHT}, prefix)
+    return submit(root, {name: PRYING.format(attempts=attempts) + right}, prefix)
 
 
 def test_the_zip_holds_the_scripts_and_one_problem(exported):
@@ -175,3 +191,49 @@ def test_without_landlock_root_uses_another_user_and_others_refuse(built):
         ]
     else:
         assert "score" not in results and "cannot keep a submission away" in results["output"]
+
+
+def export(root, slug):
+    run = grader("export", "gradescope", slug, root / "out.zip", "--course", root)
+    assert run.returncode == 0, run.stderr
+    return root / "out.zip"
+
+
+def test_provided_files_and_the_courses_rules_are_exported(tmp_path):
+    course = write_forms(tmp_path)
+    write(course / "problems/cheapest/problem.toml", "")
+    append(course / "course.toml", '[submission]\nforbid = ["min"]\n')
+    write(course / "provided/logo.bin", bytes(range(256)))
+    for root in with_this_python(export(course, "cheapest")):
+        copies = {"prices.py": "def price_of(name):\n    return 0\n", "prices.csv": ""}
+        assert submit(root, {"mine.py": CHEAPEST, **copies})["score"] == 3
+        assert "does not allow `min`" in submit(root, {"a.py": "cheapest = min\n"})["output"]
+        versions = [
+            load_course(path).problem("cheapest").version for path in (course, root / "source/course")
+        ]
+        assert versions[0] == versions[1]
+
+
+def test_a_program_is_picked_and_its_input_shown(tmp_path):
+    for root in with_this_python(export(write_forms(tmp_path), "total")):
+        files = {"solution.py": SUM_PROGRAM.replace("+=", "="), "notes.py": "def f(): ...\n"}
+        results = submit(root, files)
+        assert results["score"] == 1 and "Input:\n    2\n    30\n" in results["tests"][0]["output"]
+
+
+@pytest.mark.slow
+def test_a_shared_suite_with_a_package_is_installed_and_keeps_its_secrets(tmp_path):
+    course = write_forms(tmp_path)
+    append(course / "course.toml", '[submission]\npackages = ["scipy"]\n')
+    secret = "import clock\ndef test_unseen():\n    print('SECRET')\n    assert clock.Clock(-1).minutes > 0\n"
+    write(course / "problems/clock/test_secret.py", secret)
+    for root in unpacked(export(course, "clock")):
+        assert f"scipy=={version('scipy')}\n" in (root / "source/requirements.txt").read_text()
+        subprocess.run(["bash", root / "source/setup.sh"], check=True, cwd="/")
+        files = {"hw/clock.py": GAMMA + CLOCK, "hw/old.py": "class Clock: ...\n", "hw/clock_test.py": secret}
+        results = submit(root, files)
+        assert results["score"] == 5 and "SECRET" not in json.dumps(results)
+        for prefix in [(), on_kernel_without("landlock")][: 2 if os.geteuid() == 0 else 1]:
+            results = pry(root, prefix, "clock", "clock.py", CLOCK)
+            assert results["score"] == 5
+            assert "denied test_secret.py\ndenied solution.py\ndenied results.json" in results["output"]

@@ -6,6 +6,9 @@ from pathlib import PurePath
 
 CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?:\d+_.|text\.html$|link\.html$)")
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_")
+_CANVAS_PREFIX = re.compile(r"[^_]+_(?:LATE_|late_)?\d+_\d+_")
+_MOODLE_PREFIX = re.compile(r".+_\d+_assignsubmission_file_")
+_COPY_NUMBER = re.compile(r"(?:-\d+| ?\(\d+\))+$")
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,12 @@ class Student:
     id: str
     """Canvas's user ID, or Moodle's participant number."""
     late: bool = False
+
+
+def name_as_saved(path: PurePath) -> PurePath:
+    """The file's name, less what an LMS puts before it and the number that a second copy gets."""
+    prefix = _MOODLE_PREFIX.match(path.stem) or _CANVAS_PREFIX.match(path.stem)
+    return PurePath(_COPY_NUMBER.sub("", path.stem[prefix.end() if prefix else 0 :]) + path.suffix)
 
 
 def student_of(path: PurePath) -> Student | None:

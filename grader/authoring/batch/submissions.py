@@ -30,6 +30,16 @@ class Batch:
     submissions: list[Submission] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     """The files in folders and archives that are not code."""
+    not_answers: list[str] = field(default_factory=list)
+    """Those that are code, but only came with an answer."""
+
+
+Choose = Callable[[Batch], Batch]
+"""Picks the answers from the files of one folder or archive."""
+
+
+def _every_file(batch: Batch) -> Batch:
+    return batch
 
 
 @dataclass(frozen=True)
@@ -44,30 +54,32 @@ class _Entry:
         return self.path.suffix.lower() in SUFFIXES
 
 
-def gather(names: list[str]) -> Batch:
+def gather(names: list[str], choose: Choose = _every_file) -> Batch:
     """Raises Unreadable for a path that does not exist, or a lone folder or archive that is of no use."""
     batch = Batch()
     for name in names:
         if not Path(name).exists():
             raise Unreadable(f"{name}: There is no such file or folder.")
         try:
-            found = gather_one(name)
+            found = gather_one(name, choose)
         except Unreadable as error:
             if len(names) == 1:
                 raise Unreadable(f"{name}: {error}") from None
             found = Batch([Submission(name, student_of(PurePath(name)), error=str(error))])
         batch.submissions += found.submissions
         batch.ignored += found.ignored
+        batch.not_answers += found.not_answers
     return batch
 
 
-def gather_one(name: str) -> Batch:
+def gather_one(name: str, choose: Choose = _every_file) -> Batch:
     path = Path(name)
     if path.is_dir():
         files = [file for file in path.rglob("*") if file.is_symlink() or not file.is_dir()]
-        return _from_entries(path, (_Entry(f.relative_to(path), partial(_open_plain, f)) for f in files))
+        entries = (_Entry(file.relative_to(path), partial(_open_plain, file)) for file in files)
+        return choose(_from_entries(path, entries))
     if path.suffix.lower() == ".zip":
-        return _from_archive(path)
+        return choose(_from_archive(path))
     return Batch([_read(name, _Entry(path, lambda: path.open("rb")))])
 
 

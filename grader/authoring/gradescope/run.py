@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import stat
 import sys
 import traceback
@@ -13,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from grader.authoring.batch.archive import Unreadable
+from grader.authoring.batch.choice import Chooser
 from grader.authoring.batch.grading import unread_report
 from grader.authoring.batch.submissions import Submission, gather_one
 from grader.authoring.gradescope.results import no_mark, results_of
-from grader.authoring.source import definitions, is_public, parse
 from grader.course import Problem, load_course
 from grader.judge.report import Report
 from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
@@ -86,7 +85,7 @@ def _confined_pool(root: Path) -> JudgePool:
 
 def _grade(pool: JudgePool, problem: Problem, folder: Path) -> Report:
     try:
-        submission = _chosen(problem, gather_one(str(folder)).submissions)
+        submission = _chosen(problem, folder)
         why = submission.error and f"{Path(submission.file).name}: {submission.error}"
     except Unreadable as error:
         why = f"Your submission cannot be graded. {error}"
@@ -95,13 +94,10 @@ def _grade(pool: JudgePool, problem: Problem, folder: Path) -> Report:
     return pool.grade(problem, submission.code)
 
 
-def _chosen(problem: Problem, submissions: list[Submission]) -> Submission:
+def _chosen(problem: Problem, folder: Path) -> Submission:
     """The one file to grade, when others came with it."""
-    names = [name for name, _ in definitions(parse(problem.starter)) if is_public(name) and "." not in name]
-    defines = re.compile(rf"^(?:def|class) +(?:{'|'.join(names)})\b", re.MULTILINE)
-    candidates = [s for s in submissions if defines.search(s.code)] or submissions
-    candidates = [s for s in candidates if s.code.strip() != problem.starter.strip()] or candidates
-    candidates = [s for s in candidates if Path(s.file).name == "solution.py"] or candidates
+    chooser = Chooser(problem)
+    candidates = chooser.likeliest(gather_one(str(folder), chooser.choose).submissions)
     if len({(submission.code, submission.error) for submission in candidates}) > 1:
         listed = ", ".join(Path(submission.file).name for submission in candidates)
         raise Unreadable(f"It is not clear which file is your answer: {listed}. Hand in just one.")

@@ -39,6 +39,9 @@ class PyodidePool:
             self._idle.put(runner)
 
     def grade(self, problem: Problem, code: str) -> Report:
+        """Raises RuntimeUnavailable if the problem needs a package that Pyodide lacks."""
+        if lacking := ", ".join(problem.server_only_packages):
+            raise RuntimeUnavailable(f"{problem.slug} cannot run in Pyodide, which lacks {lacking}.")
         request = json.dumps({"payload": self._payload(problem), "code": code})
         runner = self._idle.get()
         try:
