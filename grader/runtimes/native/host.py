@@ -34,7 +34,7 @@ from grader.judge.wire.package_types import add_package_types
 from grader.runtimes.native.channel import ChildChannel
 from grader.runtimes.native.forkserver_client import ForkServer
 from grader.runtimes.native.forkserver_protocol import USUAL_LIBRARIES, Libraries
-from grader.runtimes.native.time_limit import time_limit
+from grader.runtimes.native.time_limit import processor_limit, time_limit, write_last_stack
 
 _USUAL_MEMORY_MIB = 512
 _COLLECT_SECONDS = 10
@@ -188,7 +188,9 @@ def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Ch
     signal.signal(signal.SIGALRM, lambda *_: interrupt_if_overdue())
     signal.setitimer(signal.ITIMER_REAL, 1, 1)
     if "code" not in job:
-        profile, is_stable = profile_reference(problem.suite, open_channel)
+        # The reference has its own limits. This one is for a test's own loop that never ends.
+        with processor_limit(20 + 20 * problem.suite.spec["cpu_seconds"]):
+            profile, is_stable = profile_reference(problem.suite, open_channel)
         return {"profile": profile, "is_stable": is_stable}
     options = Options(**job["options"])
     grading = Grading(problem.suite, job["profile"], job["code"], open_channel, "native", options)
@@ -198,8 +200,9 @@ def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Ch
 
 def main() -> None:
     control, jobs = (Connection(int(fd)) for fd in sys.argv[1:3])
-    fork_server = ForkServer(sys.argv[3])
-    host = Host(control, jobs, fork_server, json.loads(sys.argv[4]))
+    write_last_stack(int(sys.argv[3]))
+    fork_server = ForkServer(sys.argv[4])
+    host = Host(control, jobs, fork_server, json.loads(sys.argv[5]))
     refusal = fork_server.wait_until_ready()
     try:
         control.send_bytes(json.dumps({"refusal": refusal, "warning": seeding_warning()}).encode())

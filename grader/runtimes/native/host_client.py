@@ -6,11 +6,14 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from tempfile import TemporaryFile
 from typing import Any
 
 from grader.runtimes.native.forkserver_client import ONE_THREAD
+from grader.runtimes.native.time_limit import read_last_stack
 
 _HOST = [sys.executable, "-P", "-Wignore", "-m", "grader.runtimes.native.host"]
 _START_SECONDS = 180
@@ -22,6 +25,9 @@ class SandboxUnavailable(Exception):
 
 class JudgeFault(RuntimeError):
     """A judge died or did not answer."""
+
+    stack: Sequence[tuple[str, int]] = ()
+    """The files and lines at which it crashed or was stopped, innermost first, if they are known."""
 
 
 class HostClient:
@@ -45,8 +51,9 @@ class HostClient:
             for name, value in os.environ.items()
             if not name.startswith(("PYTEST_", "HYPOTHESIS_"))
         }
+        self._last_stack = TemporaryFile()  # noqa: SIM115
         with control, jobs:
-            fds = [control.fileno(), jobs.fileno()]
+            fds = [control.fileno(), jobs.fileno(), self._last_stack.fileno()]
             self._process = subprocess.Popen(
                 [*_HOST, *map(str, fds), *self._settings],
                 env={**inherited, **ONE_THREAD, "PYTHONHASHSEED": "0", "PYTHONOPTIMIZE": ""},
@@ -85,6 +92,7 @@ class HostClient:
             self._process.wait()
             self._control.close()
             self._jobs.close()
+            self._last_stack.close()
         self._process, self._ready = None, False
         self.loaded, self.advised = {}, {}
 
@@ -97,8 +105,11 @@ class HostClient:
             answer: dict[str, Any] = json.loads(connection.recv_bytes())
             return answer
         except BaseException as error:
+            stack = os.pread(self._last_stack.fileno(), 1 << 16, 0).decode(errors="replace")
             self.stop()
             if isinstance(error, EOFError | OSError):
                 what = "did not answer" if type(error) is TimeoutError else "stopped"
-                raise JudgeFault(f"a judge {what}") from error
+                fault = JudgeFault(f"a judge {what}")
+                fault.stack = read_last_stack(stack)
+                raise fault from error
             raise

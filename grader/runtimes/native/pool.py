@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, Self, TypeVar
 
@@ -29,6 +29,8 @@ class JudgePool:
         self._free = list(self._hosts)
         self._changed = threading.Condition()
         self._closed = False
+        self._busy: dict[HostClient, Problem] = {}
+        self._versions: set[str] | None = None
         self._problems = ProblemCache(self._with_host)
         try:
             for host in self._hosts:
@@ -54,6 +56,15 @@ class JudgePool:
                 host.stop() if host in self._free else host.kill()
             self._changed.notify_all()
         self._problems.folders.close()
+
+    def keep_only(self, problems: Iterable[Problem]) -> None:
+        """Stop all work on any other problem or version, and refuse more: it meets a JudgeFault."""
+        with self._changed:
+            self._versions = {problem.version for problem in problems}
+            for host, problem in self._busy.items():
+                if self._refusal(problem):
+                    host.kill()
+            self._changed.notify_all()
 
     def grade(
         self,
@@ -97,37 +108,49 @@ class JudgePool:
         self._problems.profile(problem)
         advice = self._problems.advice(problem)
         for host in self._hosts:
-            self._with_host(lambda taken: self._problems.load(taken, problem, advice), host)
+            self._with_host(problem, lambda taken: self._problems.load(taken, problem, advice), host)
 
     def browser_payload(self, problem: Problem) -> str:
         """What the browser's judge needs. It holds no secret test, and no solution's source."""
         return self._problems.browser_payload(problem)
 
-    def _with_host(self, work: Callable[[HostClient], T], wanted: HostClient | None = None) -> T:
+    def _with_host(
+        self, problem: Problem, work: Callable[[HostClient], T], wanted: HostClient | None = None
+    ) -> T:
         """A judge may have died while it waited, so work that meets a fault gets one more try."""
-        with self._taken(wanted) as host:
+        with self._taken(problem, wanted) as host:
             try:
                 return work(host)
             except JudgeFault:
-                if self._closed:
-                    raise
+                if refusal := self._refusal(problem):
+                    raise JudgeFault(refusal) from None
                 return work(host)
 
+    def _refusal(self, problem: Problem) -> str | None:
+        if self._closed:
+            return "the pool is closed"
+        is_current = self._versions is None or problem.version in self._versions
+        return None if is_current else "the problem has changed"
+
     @contextmanager
-    def _taken(self, wanted: HostClient | None) -> Iterator[HostClient]:
+    def _taken(self, problem: Problem, wanted: HostClient | None) -> Iterator[HostClient]:
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or (wanted in self._free if wanted else self._free))
-            if self._closed:
-                raise JudgeFault("the pool is closed")
+            self._changed.wait_for(
+                lambda: self._refusal(problem) or (wanted in self._free if wanted else self._free)
+            )
+            if refusal := self._refusal(problem):
+                raise JudgeFault(refusal)
             # The longest idle has had the most time to fork its next judge.
             host = wanted or self._free[0]
             self._free.remove(host)
+            self._busy[host] = problem
         try:
             yield host
         finally:
             with self._changed:
                 if self._closed:
                     host.stop()
+                del self._busy[host]
                 self._free.append(host)
                 self._changed.notify_all()
 

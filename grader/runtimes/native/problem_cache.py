@@ -3,8 +3,10 @@
 import json
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from grader.course import CourseError, Problem
@@ -15,9 +17,9 @@ from grader.problem_spec import browser_archive, spec_of
 from grader.provided_folders import ProvidedFolders
 from grader.runtimes.native import disk_cache
 from grader.runtimes.native.forkserver_protocol import Libraries
-from grader.runtimes.native.host_client import HostClient
+from grader.runtimes.native.host_client import HostClient, JudgeFault
 
-WithHost = Callable[[Callable[[HostClient], Any]], Any]
+WithHost = Callable[[Problem, Callable[[HostClient], Any]], Any]
 """Does some work on a free host."""
 
 
@@ -40,6 +42,7 @@ class ProblemCache:
         self._with_host = with_host
         self.folders = ProvidedFolders()
         self._collected: dict[str, Collected] = {}
+        self._broken: dict[str, tuple[str, list[str]]] = {}
         self._profiles: dict[str, tuple[str, Profile]] = {}
         self._advice: dict[str, Advice] = {}
         self._locks: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
@@ -58,11 +61,14 @@ class ProblemCache:
             host.advised[problem.slug] = advice.key
 
     def collected(self, problem: Problem) -> Collected:
-        known = self._collected.get(problem.slug)
-        if not (known and known.version == problem.version):
-            known = self._with_host(lambda host: self._load_tests(host, problem))
-        assert known
-        return known
+        """Tests that never end hold up only one host, and only once."""
+        with self._locks["collected", problem.slug]:
+            known = self._collected.get(problem.slug)
+            if not (known and known.version == problem.version):
+                with self._remembering_errors(problem):
+                    known = self._with_host(problem, lambda host: self._load_tests(host, problem))
+            assert known
+            return known
 
     def profile(self, problem: Problem) -> Profile:
         with self._locks["profile", problem.slug]:
@@ -72,7 +78,8 @@ class ProblemCache:
             name = disk_cache.key("profile", _cache_key(problem))
             profile: Profile | None = disk_cache.read(name)
             if profile is None:
-                answer = self._run(problem, None, {})
+                with self._remembering_errors(problem):
+                    answer = self._run(problem, None, {})
                 profile = answer["profile"]
                 if answer["is_stable"]:
                     disk_cache.write(name, profile)
@@ -126,10 +133,37 @@ class ProblemCache:
         def run(host: HostClient) -> dict[str, Any]:
             self.load(host, problem, advice)
             # Only a test that never ends, or a machine that has stalled, meets this limit.
-            return host.judge({"slug": problem.slug, **job}, seconds=120 + 40 * problem.limits.cpu_seconds)
+            seconds = 120 + 40 * problem.limits.cpu_seconds
+            with nullcontext() if job else self._blaming_author(problem):
+                return host.judge({"slug": problem.slug, **job}, seconds)
 
-        answer: dict[str, Any] = self._with_host(run)
+        self.collected(problem)
+        answer: dict[str, Any] = self._with_host(problem, run)
         return answer
+
+    @contextmanager
+    def _remembering_errors(self, problem: Problem) -> Iterator[None]:
+        version, findings = self._broken.get(problem.slug, ("", []))
+        if version == problem.version:
+            raise CourseError(*findings)
+        try:
+            yield
+        except CourseError as error:
+            self._broken[problem.slug] = problem.version, error.findings
+            raise
+
+    @contextmanager
+    def _blaming_author(self, problem: Problem) -> Iterator[None]:
+        """A judge that dies in the author's own code, with no submission at work, is the course's error."""
+        try:
+            yield
+        except JudgeFault as fault:
+            paths = {name: problem.folder / name for name in problem.tests}
+            paths[REFERENCE] = problem.reference_folder / REFERENCE
+            for file, line in fault.stack:
+                if path := paths.get(Path(file).name):
+                    raise CourseError(f"{path}:{line}: this never ends, or it crashes Python") from None
+            raise
 
     def _load_tests(self, host: HostClient, problem: Problem) -> Collected:
         name = disk_cache.key("examples", _cache_key(problem))
@@ -140,7 +174,8 @@ class ProblemCache:
             spec["rules"]["folder"] = str(self.folders.folder_of(problem))
         request = {"slug": problem.slug, "spec": spec, "examples": examples, "libraries": _libraries(problem)}
         # Listing shared tests runs the reference, and an empty file.
-        answer = host.load(request, extra_seconds=0 if problem.isolated else 16 * problem.limits.cpu_seconds)
+        with self._blaming_author(problem):
+            answer = host.load(request, 0 if problem.isolated else 16 * problem.limits.cpu_seconds)
         if "broken" in answer:
             folder = problem.reference_folder if answer["file"] == REFERENCE else problem.folder
             raise CourseError(f"{folder}/{answer['broken']}")
