@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.course import Problem
 from grader.judge.report import Report, Runtime
@@ -15,8 +15,8 @@ from grader.runtimes.native.pool import JudgePool
 @dataclass(frozen=True)
 class Judges:
     native: JudgePool
-    pyodide: PyodidePool | None
-    threads: ThreadPoolExecutor
+    pyodide: PyodidePool | None = None
+    threads: ThreadPoolExecutor = field(default_factory=ThreadPoolExecutor)
 
     def grade(self, runtime: Runtime, problem: Problem, code: str, *, secret: bool = True) -> Report:
         if runtime == "native":

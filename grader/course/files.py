@@ -2,8 +2,9 @@
 
 import difflib
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -14,6 +15,11 @@ class CourseError(Exception):
     def __init__(self, *findings: str) -> None:
         super().__init__("\n".join(findings))
         self.findings = list(findings)
+
+    @classmethod
+    def of_all(cls, errors: Iterable["CourseError"]) -> Self:
+        """Each finding once: a shared file's is met by all that use it."""
+        return cls(*dict.fromkeys(finding for error in errors for finding in error.findings))
 
 
 class Table(BaseModel):

@@ -93,11 +93,14 @@ def load_course(root: Path | None = None, *, strict: bool = True) -> Course:
             problems.append(problem)
         except CourseError as error:
             broken[folder.name] = error
-    if strict and broken:
-        raise CourseError(*dict.fromkeys(finding for error in broken.values() for finding in error.findings))
     problems.sort(key=lambda problem: ([*tracks, None].index(problem.track), problem.order))
     by_slug = {problem.slug: problem for problem in problems}
-    assignments = _load_assignments(root / "course.toml", settings, [*by_slug, *broken])
+    try:
+        assignments = _load_assignments(root / "course.toml", settings, [*by_slug, *broken])
+    except CourseError as error:
+        raise CourseError.of_all([error, *broken.values()]) from None
+    if strict and broken:
+        raise CourseError.of_all(broken.values())
     return Course(root, settings, by_slug, broken, assignments)
 
 

@@ -2,7 +2,9 @@
 
 import ast
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -61,15 +63,21 @@ class Lab:
 
 def load_labs(course: Course) -> dict[str, Lab]:
     """Every lab, by name and in order. Raises CourseError with the findings of all that are broken."""
-    labs, findings = [], []
+    labs, broken = read_labs(course)
+    if broken:
+        raise CourseError.of_all(broken.values())
+    return labs
+
+
+def read_labs(course: Course) -> tuple[dict[str, Lab], dict[str, CourseError]]:
+    """The labs that load, in order, and those that do not."""
+    labs, broken = [], {}
     for name in lab_names(course):
         try:
             labs.append(load_lab(course, name))
         except CourseError as error:
-            findings += error.findings
-    if findings:
-        raise CourseError(*dict.fromkeys(findings))
-    return {lab.name: lab for lab in sorted(labs, key=lambda lab: lab.settings.order)}
+            broken[name] = error
+    return {lab.name: lab for lab in sorted(labs, key=lambda lab: lab.settings.order)}, broken
 
 
 def lab_names(course: Course) -> list[str]:
@@ -84,21 +92,35 @@ def load_lab(course: Course, name: str) -> Lab:
     folder = course.root / "labs" / name
     if not SLUG.fullmatch(folder.name):
         raise CourseError(f"{folder}: name a lab with lower-case letters, digits and hyphens")
-    settings = read_table(folder / "lab.toml", LabSettings)
-    paths = sorted([*folder.glob("[!.]*.py"), *folder.with_name(SHARED).glob("[!.]*.py")])
-    if folder / SCRIPT not in paths:
-        raise CourseError(f"{folder / SCRIPT}: this file is missing")
+    errors: list[CourseError] = []
+    with _collecting(errors):
+        settings = read_table(folder / "lab.toml", LabSettings)
+        lab = Lab(folder.name, folder, settings, "", {})
+        for slug in lab.problems:
+            if slug not in (*course.problems, *course.broken):
+                errors.append(CourseError(f"{folder / 'lab.toml'}: this course has no problem '{slug}'"))
+    with _collecting(errors):
+        description = read_text(folder / "description.md")
+    paths = sorted({folder / SCRIPT, *folder.glob("[!.]*.py"), *folder.with_name(SHARED).glob("[!.]*.py")})
     names = [path.stem for path in paths]
+    sources = {}
     for path in paths:
-        if path.stem in TAKEN_MODULE_NAMES or names.count(path.stem) > 1:
-            raise CourseError(f"{path}: another module is called '{path.stem}'; rename this file")
-    sources = {path.relative_to(course.root).as_posix(): _read_python(path) for path in paths}
-    lab = Lab(folder.name, folder, settings, read_text(folder / "description.md"), sources)
-    if unknown := [slug for slug in lab.problems if slug not in (*course.problems, *course.broken)]:
-        raise CourseError(
-            *(f"{folder / 'lab.toml'}: this course has no problem '{slug}'" for slug in unknown)
-        )
-    return lab
+        with _collecting(errors):
+            if path.stem in TAKEN_MODULE_NAMES or names.count(path.stem) > 1:
+                raise CourseError(f"{path}: another module is called '{path.stem}'; rename this file")
+            sources[path.relative_to(course.root).as_posix()] = _read_python(path)
+    if errors:
+        raise CourseError.of_all(errors)
+    return replace(lab, description=description, sources=sources)
+
+
+@contextmanager
+def _collecting(errors: list[CourseError]) -> Iterator[None]:
+    """So that one file's error does not hide the next file's."""
+    try:
+        yield
+    except CourseError as error:
+        errors.append(error)
 
 
 def _read_python(path: Path) -> str:
@@ -106,5 +128,7 @@ def _read_python(path: Path) -> str:
     try:
         ast.parse(source)
     except SyntaxError as error:
-        raise CourseError(f"{path}:{error.lineno}: {error.msg}") from None
+        raise CourseError(f"{path}:{error.lineno or 1}: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise CourseError(f"{path}: {error}") from None
     return source

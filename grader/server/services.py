@@ -14,7 +14,7 @@ from grader.server.queue.jobs import Queue
 from grader.server.queue.local import LocalQueue
 from grader.server.queue.waiters import Waiters
 from grader.server.settings import Settings
-from grader.server.source import CourseSource
+from grader.server.source import CourseSource, Preview
 from grader.server.storage import facts
 from grader.server.storage.database import Database, open_database
 
@@ -47,7 +47,7 @@ def start_services(settings: Settings) -> Iterator[Services]:
         database = stack.enter_context(open_database(settings.data, settings.database))
         _check(settings, database)
         pool, no_sandbox = _start_pool(stack, settings)
-        source = CourseSource(settings.course, pool, reload=settings.reload)
+        source = (Preview if settings.reload else CourseSource)(settings.course, pool)
         course, waiters = source.edition.course, Waiters()
         _announce(database, settings, course)
 
@@ -66,6 +66,7 @@ def start_services(settings: Settings) -> Iterator[Services]:
             None if queue else f'Only "Run tests" works here, as the server has no sandbox: {no_sandbox}'
         )
         warmed = stack.enter_context(warming(pool, course))
+        stack.callback(source.close)  # First, as the queue and the warming wait for their work to end.
         yield Services(
             settings, database, source, waiters, people.local_user(database), queue, no_grading, warmed
         )

@@ -3,17 +3,20 @@
 import hashlib
 import os
 import threading
+import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from grader.course import Course, CourseError, builtin_root, load_course
+from grader.course import Course, CourseError, Problem, builtin_root, load_course
 from grader.course.load import CourseSettings
+from grader.course.provided import FOLDER as PROVIDED
+from grader.runtimes.native.pool import JudgeFault, JudgePool
 from grader.site import Site
 
-if TYPE_CHECKING:
-    from grader.runtimes.native.pool import JudgePool
+_FIRST_FINDINGS_SECONDS = 2
+"""For so long after a save, the findings wait for the first checks of what was saved."""
 
 
 @dataclass(frozen=True)
@@ -24,63 +27,126 @@ class Edition:
     site: Site
     version: str
     errors: list[str]
+    """Those that reading it met."""
+    read_at: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    errors: list[str]
+    warnings: list[str]
+    checking: bool
 
 
 class CourseSource:
-    def __init__(self, root: Path | None, pool: "JudgePool", *, reload: bool) -> None:
+    """A course that is served as it is. Raises CourseError if any part of it is broken."""
+
+    def __init__(self, root: Path | None, pool: JudgePool) -> None:
         self._root = (root or builtin_root()).resolve()
         self._pool = pool
-        self._reload = reload
-        self._lock = threading.Lock()
         self.edition = self._read(_fingerprint(self._root), None)
 
     def refresh(self) -> Edition:
-        """The edition that is on disk now. Under --reload this blocks, so call it off the event loop."""
-        if self._reload:
-            with self._lock:
-                version = _fingerprint(self._root)
-                if version != self.edition.version:
-                    self.edition = self._read(version, self.edition.course)
+        """The edition that is on disk now. Under --reload this reads files, so call it off the event loop."""
         return self.edition
 
-    def _read(self, version: str, last: Course | None) -> Edition:
-        errors = []
-        try:
-            course = load_course(self._root, strict=not self._reload)
-        except CourseError as error:
-            if not self._reload or (last is None and not (self._root / "course.toml").exists()):
-                raise
-            course, errors = last or Course(self._root, CourseSettings(), {}, {}), error.findings
-        site = Site(course, self._pool.browser_payload, backend=True, reload=self._reload)
-        errors += [finding for error in course.broken.values() for finding in error.findings]
-        errors += site.lab_errors
-        # The built-in course has been verified, and a first start need not wait for all its tests to load.
-        if self._reload or self._root != builtin_root():
-            errors += self._test_errors(course)
-        if errors and not self._reload:
-            raise CourseError(*errors)
-        return Edition(course, site, version, errors)
+    def findings(self, edition: Edition) -> Findings:
+        return Findings([], [], checking=False)
 
-    def _test_errors(self, course: Course) -> list[str]:
-        findings = []
-        for problem in course.problems.values():
+    def close(self) -> None:
+        """Stops any work in the background."""
+
+    def _read(self, version: str, last: Course | None) -> Edition:
+        course = load_course(self._root)
+        site = Site(course, self._pool.browser_payload, backend=True)
+        errors = site.lab_errors[:]
+        # The built-in course has been verified, and a first start need not wait for all its tests to load.
+        for problem in course.problems.values() if self._root != builtin_root() else ():
             try:
                 self._pool.describe(problem)
             except CourseError as error:
-                findings += error.findings
-        return findings
+                errors += error.findings
+        if errors:
+            raise CourseError(*errors)
+        return Edition(course, site, version, [], time.monotonic())
+
+
+class Preview(CourseSource):
+    """Under --reload. Reading a course runs none of its code: that is left to `verify`, in the background."""
+
+    def __init__(self, root: Path | None, pool: JudgePool) -> None:
+        from grader.authoring.verify.background import BackgroundVerifier  # a class's server does without it
+
+        self._verifier = BackgroundVerifier(pool)
+        self._lock = threading.Lock()
+        super().__init__(root, pool)
+
+    def refresh(self) -> Edition:
+        with self._lock:
+            version = _fingerprint(self._root)
+            if version != self.edition.version:
+                self.edition = self._read(version, self.edition.course)
+            return self.edition
+
+    def findings(self, edition: Edition) -> Findings:
+        self._verifier.wait_for_edited(max(0, edition.read_at + _FIRST_FINDINGS_SECONDS - time.monotonic()))
+        found, checking = self._verifier.findings()
+        errors = [error.replace(f"{self._root}/", "") for error in edition.errors]
+        warnings = []
+        for finding in found:
+            text = f"{finding.headline(self._root)}\n{finding.detail}".strip()
+            if finding.fails(strict=False):
+                errors.append(text)
+            elif finding.fails(strict=True):
+                warnings.append(text)
+        return Findings([*dict.fromkeys(errors)], [*dict.fromkeys(warnings)], checking)
+
+    def close(self) -> None:
+        self._verifier.close()
+        self._pool.keep_only([])
+
+    def _read(self, version: str, last: Course | None) -> Edition:
+        try:
+            course = load_course(self._root, strict=False)
+            errors = CourseError.of_all(course.broken.values()).findings
+        except CourseError as error:
+            if last is None and not (self._root / "course.toml").exists():
+                raise
+            course, errors = last or Course(self._root, CourseSettings(), {}, {}), error.findings
+        site = Site(course, self._browser_payload, backend=True, reload=True)
+        self._pool.keep_only(course.problems.values())
+        self._verifier.update(course)
+        return Edition(course, site, version, errors + site.lab_errors, time.monotonic())
+
+    def _browser_payload(self, problem: Problem) -> str:
+        try:
+            return self._pool.browser_payload(problem)
+        except JudgeFault as fault:
+            raise CourseError(f"{problem.folder}: the tests could not be loaded, as {fault}") from None
 
 
 def _fingerprint(root: Path) -> str:
     """Changes when any file of the course is saved, added or removed."""
-    paths = [str(root / "course.toml")]
-    for part in ("problems", "reference", "labs"):
-        for folder, folders, files in os.walk(root / part):
-            folders[:] = [name for name in folders if not name.startswith((".", "__"))]
-            paths += [os.path.join(folder, name) for name in files if not name.startswith(".")]
     stamps = []
-    for path in sorted(paths):
+    for path in sorted(_files_of(root)):
         with suppress(OSError):  # an editor may be replacing the file at this moment
             status = os.stat(path)
             stamps.append((path, status.st_mtime_ns, status.st_size))
     return hashlib.sha256(ascii(stamps).encode()).hexdigest()[:16]
+
+
+def _files_of(root: Path) -> Iterator[str]:
+    """Links are followed within the course, as they are for provided files."""
+    yield str(root / "course.toml")
+    seen = set()
+    for part in ("problems", "reference", "labs", PROVIDED):
+        for folder, folders, files in os.walk(root / part, followlinks=True):
+            real = os.path.realpath(folder)
+            if real in seen or not real.startswith((f"{root}/", os.path.realpath(root / part))):
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(
+                name for name in folders if not name.startswith(".") and name != "__pycache__"
+            )
+            yield from (os.path.join(folder, name) for name in files if not name.startswith("."))

@@ -102,9 +102,9 @@ class Pages:
         }
         return self._page("lab", lab.title, data)
 
-    def broken(self, name: str, errors: list[str]) -> Resource:
-        """Stands in for a problem that did not load."""
-        text = "This problem did not load. That is a fault of the course, and your work on it is kept."
+    def broken(self, name: str, errors: list[str], what: str = "problem") -> Resource:
+        """Stands in for a problem or a lab that did not load."""
+        text = f"This {what} did not load. That is a fault of the course, and your work on it is kept."
         return self._page("message", name, {"title": name, "text": text, "errors": errors})
 
     def not_found(self) -> Resource:

@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.course import Course, CourseError, Problem
-from grader.labs import Lab, load_labs
+from grader.labs.load import read_labs
 from grader.runtimes.browser import bundle
 from grader.site import assets
 from grader.site.archives import ARCHIVES, ProblemArchives
@@ -47,12 +47,8 @@ class Site:
         self._solutions = solutions
         self._routes = cache(self._make_routes)
         self._archives = cache(lambda slug: ProblemArchives(course.problems[slug]))
-        self._labs: dict[str, Lab] = {}
-        self.lab_errors: list[str] = []
-        try:
-            self._labs = load_labs(course)
-        except CourseError as error:
-            self.lab_errors = error.findings
+        self._labs, self._broken_labs = read_labs(course)
+        self.lab_errors = CourseError.of_all(self._broken_labs.values()).findings
 
     def get(self, path: str, *, visible: Visible = lambda slug: True, gzip: bool = False) -> Resource | None:
         """The resource at `path`, which has no leading slash; None if this visitor has no such address."""
@@ -98,6 +94,11 @@ class Site:
             routes[f"problems/{slug}/"] = partial(pages.broken, slug, findings)
         for problem in problems.values():
             routes |= self._problem_routes(pages, problem)
+        for name, error in self._broken_labs.items():
+            routes[f"labs/{name}/"] = partial(pages.broken, name, error.findings, "lab")
+        for name, lab in self._labs.items():
+            if needed := [finding for slug in lab.problems for finding in broken.get(slug, ())]:
+                routes[f"labs/{name}/"] = partial(pages.broken, name, needed, "lab")
         for name, lab in labs.items():
             routes[f"labs/{name}/"] = partial(pages.lab, lab)
             routes |= _figures(f"labs/{name}/", lab.folder, [lab.description])

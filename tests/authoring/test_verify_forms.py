@@ -5,8 +5,8 @@ import re
 import pytest
 
 from grader.authoring.verify.examples import wrong_examples
+from grader.authoring.verify.imports import broken_modules
 from grader.authoring.verify.leaks import leaked_elsewhere, leaked_reference
-from grader.authoring.verify.provided import broken_modules
 from grader.authoring.verify.rules import unknown_entries
 from grader.authoring.verify.signatures import differing_signatures
 from grader.course import load_course
@@ -79,7 +79,12 @@ def test_a_program_is_mutated_under_its_main_guard(root):
             "import rich.text\n",
             "imports rich, which a submission cannot",
         ),
-        ("problems/cheapest/provided/fit.py", "import os\nos._exit(3)\n", "Python ended with status 3"),
+        (
+            "problems/cheapest/provided/fit.py",
+            "import os\nos._exit(3)\n",
+            "fit.py: this provided module cannot",
+        ),
+        ("problems/cheapest/provided/fit.py", "import ctypes\nctypes.string_at(0)\n", "fit.py:2: this"),
     ],
 )
 def test_a_provided_module_that_does_not_import(root, name, source, expected):

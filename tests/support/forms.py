@@ -150,7 +150,10 @@ _FILES = {
 }
 
 
-def write_forms(root):
+def write_forms(root, *slugs):
+    """With no slugs, all the problems."""
     for name, content in _FILES.items():
-        write(root / name, dedent(content).lstrip("\n"))
+        folder, _, rest = name.partition("/")
+        if not slugs or folder not in ("problems", "reference") or rest.partition("/")[0] in slugs:
+            write(root / name, dedent(content).lstrip("\n"))
     return root

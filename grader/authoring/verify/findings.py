@@ -1,6 +1,6 @@
 """What a check is, and what it can find."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -34,6 +34,8 @@ class Check:
     kind: str
     run: Callable[[], Iterable[Finding]]
     subject: str = ""
+    inputs: Hashable = None
+    """All that its findings depend on. None for a quick check, which the preview runs after every save."""
 
     @property
     def name(self) -> str:

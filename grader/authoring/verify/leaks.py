@@ -20,8 +20,8 @@ from grader.authoring.source import (
     without_comments,
 )
 from grader.authoring.verify.findings import Finding
+from grader.authoring.verify.imports import provided_path
 from grader.authoring.verify.prose import statement_of
-from grader.authoring.verify.provided import provided_path
 from grader.course import Course, Problem
 
 # What stands before a line of code that is commented out, quoted or typed at a prompt.

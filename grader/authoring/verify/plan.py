@@ -1,17 +1,19 @@
 """Which checks a problem, and a course as a whole, must pass."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from grader.authoring.judges import Judges
+from grader.authoring.mutation.equivalents import FILE_NAME
 from grader.authoring.source import parse
 from grader.authoring.verify.examples import wrong_examples
 from grader.authoring.verify.files import broken_images, stray_entries, stray_files
 from grader.authoring.verify.findings import Check, Finding, Severity
+from grader.authoring.verify.imports import broken_lab, broken_modules
 from grader.authoring.verify.leaks import leaked_elsewhere, leaked_reference
 from grader.authoring.verify.maths import broken_maths
-from grader.authoring.verify.provided import broken_modules
 from grader.authoring.verify.rules import breach_in, unknown_entries
 from grader.authoring.verify.signatures import differing_signatures
 from grader.authoring.verify.solutions import Solutions
@@ -19,7 +21,7 @@ from grader.authoring.verify.stability import near_time_limit, unseeded, varying
 from grader.authoring.verify.survivors import mutant_checks, stale_claims
 from grader.course import Course, CourseError, Problem
 from grader.judge.report import Runtime
-from grader.labs import load_labs
+from grader.labs.load import load_labs, read_labs
 from grader.runtimes.native.pool import JudgePool
 
 WHOLE_COURSE = "(course)"
@@ -41,12 +43,13 @@ def plan_problem(judges: Judges, course: Course, slug: str, runtimes: list[Runti
     if slug in course.broken:
         return Plan(slug, Check("loading", partial(_raise, course.broken[slug])))
     problem, pool = course.problems[slug], judges.native
+    version, texts = problem.version, _texts(problem)
     others = [
-        Check("maths", partial(broken_maths, problem)),
+        Check("maths", partial(broken_maths, problem), inputs=texts),
         Check("images", partial(broken_images, problem)),
         Check("stray files", partial(stray_files, problem)),
-        Check("provided files", partial(broken_modules, problem)),
-        Check("forbid", partial(unknown_entries, problem)),
+        Check("provided files", partial(broken_modules, problem), inputs=version),
+        Check("forbid", partial(unknown_entries, problem), inputs=(version, problem.starter, texts)),
     ]
     if errors := _syntax_errors(problem):
         return Plan(slug, Check("loading", lambda: errors), others=others)
@@ -55,24 +58,31 @@ def plan_problem(judges: Judges, course: Course, slug: str, runtimes: list[Runti
         runtimes = ["native"]
         others.append(Check("Pyodide", partial(_not_in_pyodide, problem)))
     solutions = Solutions(judges, problem, runtimes)
-    graded = [*solutions.checks(), Check("time limit", partial(near_time_limit, pool, problem))]
+    graded = [
+        *solutions.checks(),
+        Check("time limit", partial(near_time_limit, pool, problem), inputs=version),
+    ]
     if mutate:
         graded += mutant_checks(pool, problem)
     others += [
-        Check("examples", partial(wrong_examples, problem)),
-        Check("signatures", partial(differing_signatures, problem)),
+        Check("examples", partial(wrong_examples, problem), inputs=(version, texts)),
+        Check("signatures", partial(differing_signatures, problem), inputs=(version, problem.starter, texts)),
         Check("leaks", partial(leaked_reference, problem)),
         Check("leaks into other problems", partial(leaked_elsewhere, course, problem)),
         Check("test files", partial(_weak_kinds_of_test, problem)),
-        Check("seeds", partial(unseeded, problem)),
-        Check("equivalent.toml", partial(stale_claims, problem)),
+        Check("seeds", partial(unseeded, problem), inputs=version),
+        Check(
+            "equivalent.toml",
+            partial(stale_claims, problem),
+            inputs=(version, _content(problem.reference_folder / FILE_NAME)),
+        ),
     ]
     if not breach_in(problem, problem.reference):
         others += [
-            Check("weakened tests", partial(_weakened_tests, pool, problem)),
-            Check("repeated runs", partial(varying_results, pool, problem)),
+            Check("weakened tests", partial(_weakened_tests, pool, problem), inputs=version),
+            Check("repeated runs", partial(varying_results, pool, problem), inputs=version),
         ]
-    return Plan(slug, Check("reference", solutions.reference), graded, others)
+    return Plan(slug, Check("reference", solutions.reference, inputs=version), graded, others)
 
 
 def plan_course(course: Course) -> Plan:
@@ -80,9 +90,24 @@ def plan_course(course: Course) -> Plan:
         load_labs(course)
         return []
 
-    return Plan(
-        WHOLE_COURSE, Check("stray files", partial(stray_entries, course)), others=[Check("labs", labs)]
-    )
+    others = [Check("labs", labs)]
+    for name, lab in read_labs(course)[0].items():
+        others.append(Check("lab", partial(broken_lab, lab), name, tuple(lab.sources.items())))
+    return Plan(WHOLE_COURSE, Check("stray files", partial(stray_entries, course)), others=others)
+
+
+def _texts(problem: Problem) -> Hashable:
+    """The statement, the explanation and the settings, as saved: findings give their lines."""
+    paths = [problem.folder / "statement.md", problem.reference_folder / "explanation.md"]
+    paths += [problem.folder / "problem.toml", problem.folder.parents[1] / "course.toml"]
+    return tuple(map(_content, paths))
+
+
+def _content(path: Path) -> Hashable:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None
 
 
 def _raise(error: CourseError) -> list[Finding]:

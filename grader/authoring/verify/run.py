@@ -24,7 +24,7 @@ class Result:
 
 def run_plans(threads: Executor, plans: list[Plan], advance: Callable[[], None]) -> Iterator[Result]:
     def start(check: Check, after: Future[Outcome] | None = None) -> Future[Outcome]:
-        future = threads.submit(_run, check, after)
+        future = threads.submit(run_check, check, after)
         future.add_done_callback(lambda _: advance())
         return future
 
@@ -40,7 +40,7 @@ def run_plans(threads: Executor, plans: list[Plan], advance: Callable[[], None])
         yield Result(plan.name, _without_repeats([future.result() for future in futures]))
 
 
-def _run(check: Check, after: Future[Outcome] | None) -> Outcome:
+def run_check(check: Check, after: Future[Outcome] | None) -> Outcome:
     if after and after.result().findings:
         return Outcome(check, skipped=True)
     outcome = Outcome(check)

@@ -14,6 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from grader.runtimes.native.time_limit import time_limit
+
+LOAD_SECONDS, BLOCK_SECONDS = 10, 60
 NUMPY_SCALAR = re.compile(r"np\.(?:float|u?int)\d+\(([^()]*)\)|np\.(True|False)_")
 FLOAT = re.compile(r"(?<![\w.])(-?(?:\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(?:e[-+]?\d+)?)")
 DIGITS_OF_A_ROUNDED_NUMBER = 3
@@ -79,12 +82,14 @@ def _reference(name: str, is_program: bool) -> types.ModuleType:
 def main(results: Path) -> None:
     request = json.load(sys.stdin)
     sys.path.insert(0, str(Path.cwd()))
-    module = _reference(request["module"], request["is_program"])
+    with time_limit(LOAD_SECONDS):
+        module = _reference(request["module"], request["is_program"])
     scope = {"np": np, **vars(module)}
     runner = _Runner()
     for code, line in request["blocks"]:
         test = doctest.DocTestParser().get_doctest(code, scope, "statement.md", None, line)
-        runner.run(test, clear_globs=False)
+        with time_limit(BLOCK_SECONDS):
+            runner.run(test, clear_globs=False)
         scope = test.globs
     results.write_text(json.dumps(runner.wrong))
 

@@ -5,17 +5,25 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from grader.course import Problem
+from grader.runtimes.native.time_limit import TookTooLong, read_last_stack
 
-SECONDS = 60
+SECONDS = 120
+"""The scripts have shorter limits of their own, which name the line."""
 Files = tuple[tuple[str, bytes], ...]
 
 
 class ScriptFailed(Exception):
     """The text says why there is no result."""
+
+    def __init__(self, reason: str, stack: Sequence[tuple[str, int]] = ()) -> None:
+        super().__init__(reason)
+        self.stack = stack
+        """Where Python crashed or was stopped, innermost first. The given files have their relative names."""
 
 
 def files_of(problem: Problem) -> Files:
@@ -43,7 +51,10 @@ def run_script(name: str, files: Files, request: object) -> Any:
             )
         except subprocess.TimeoutExpired:
             raise ScriptFailed(f"It did not finish within {SECONDS} s.") from None
+        said = run.stderr.decode(errors="replace").replace(f"{folder.resolve()}/", "")
+        if run.returncode < 0:
+            raise ScriptFailed("It never ends, or it crashes Python.", read_last_stack(said))
         if not results.exists():
-            reason = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            reason = said.strip().rpartition("\n")[2].removeprefix(f"{TookTooLong.__module__}.")
             raise ScriptFailed(reason or f"Python ended with status {run.returncode}.")
         return json.loads(results.read_text())

@@ -35,12 +35,16 @@ class Solutions:
             yield from self._right("the reference", path, self.problem.reference)
 
     def checks(self) -> Iterator[Check]:
-        yield Check("starter", self._starter)
+        version = self.problem.version
+        yield Check("starter", self._starter, inputs=(version, self.problem.starter))
         for name, source in self.problem.accepted.items():
             path = self.problem.reference_folder / "accepted" / f"{name}.py"
-            yield Check("accepted", partial(self._right, "this accepted solution", path, source), name)
+            run = partial(self._right, "this accepted solution", path, source)
+            yield Check("accepted", run, name, (version, source))
+        # Whether one mistake gets its own advice depends on the others.
+        inputs = version, *self.problem.mistakes
         for mistake in self.problem.mistakes:
-            yield Check("mistake", partial(self._mistake, mistake), mistake.name)
+            yield Check("mistake", partial(self._mistake, mistake), mistake.name, inputs)
 
     def _right(self, what: str, path: Path, source: str) -> Iterator[Finding]:
         if breach := broken_rule(self.problem, what, path, source):

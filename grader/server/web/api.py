@@ -29,7 +29,7 @@ def health(server: Server) -> schemas.Health:
 def course(server: Server, person: Member) -> schemas.CourseState:
     edition = server.source.refresh()
     title = edition.course.settings.title
-    return schemas.CourseState(title=title, version=edition.version, errors=edition.errors)
+    return schemas.CourseState(title=title, version=edition.version, **vars(server.source.findings(edition)))
 
 
 @router.get("/problems")

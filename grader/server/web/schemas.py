@@ -55,6 +55,8 @@ class CourseState(BaseModel):
     title: str
     version: str = Field(description="Under --reload, changes whenever a file of the course is saved.")
     errors: list[str]
+    warnings: list[str]
+    checking: bool = Field(description="Under --reload, whether more errors and warnings may yet be found.")
 
 
 class Progress(BaseModel):

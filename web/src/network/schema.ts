@@ -68,6 +68,11 @@ export interface CourseState {
    */
   version: string;
   errors: string[];
+  warnings: string[];
+  /**
+   * Under --reload, whether more errors and warnings may yet be found.
+   */
+  checking: boolean;
 }
 /**
  * The parts of a failed test's message, for views that lay them out themselves.

@@ -29,7 +29,7 @@ interface ShellProps {
 
 export function Shell({ errors = [], trail, status, children }: ShellProps) {
   const session = useSession();
-  const latestErrors = usePreview();
+  const findings = usePreview(errors);
   return (
     <>
       <header class="topbar">
@@ -44,7 +44,7 @@ export function Shell({ errors = [], trail, status, children }: ShellProps) {
         {session && <ClassLink session={session} />}
         <ThemeSwitch />
       </header>
-      <CourseErrors errors={[...new Set([...errors, ...latestErrors])]} />
+      <CourseErrors {...findings} />
       <ConnectionBanner session={session} />
       {children}
     </>

@@ -1,4 +1,4 @@
-"""Checks that each provided module can be imported."""
+"""Checks that each provided module, and each lab, can be imported."""
 
 import ast
 import sys
@@ -12,6 +12,7 @@ from grader.authoring.verify.scripts import Files, ScriptFailed, files_of, run_s
 from grader.course import Problem
 from grader.course.provided import FOLDER, module_names
 from grader.course.rules import RESERVED_MODULES
+from grader.labs.load import SCRIPT, Lab
 
 _ONLY_AS_SCRIPT = 'Put what is only for running it as a script under `if __name__ == "__main__":`.'
 
@@ -27,23 +28,33 @@ def broken_modules(problem: Problem) -> Iterator[Finding]:
         return
     own_name = problem.submission.module.rpartition(".")[2].encode()
     needs_reference = any(own_name in problem.provided[name] for name in modules)
-    try:
-        failed = _import(files_of(problem) if needs_reference else tuple(problem.provided.items()), *modules)
-    except ScriptFailed as error:
-        yield Finding(problem.folder, "importing the provided modules ends Python", detail=str(error))
-        return
+    failed = _import(files_of(problem) if needs_reference else tuple(problem.provided.items()), *modules)
     for name, line, reason in failed:
         detail = f"{reason}\n{_ONLY_AS_SCRIPT}" if reason.startswith(("EOFError", "SystemExit")) else reason
-        yield Finding(provided_path(problem, name), "this provided module cannot be imported", line, detail)
+        if name in problem.provided:  # The reference's own faults are for another check.
+            yield Finding(
+                provided_path(problem, name), "this provided module cannot be imported", line, detail
+            )
     if not failed:
         yield from _unopened_packages(problem, modules)
 
 
+def broken_lab(lab: Lab) -> Iterator[Finding]:
+    paths = {Path(name).name: name for name in lab.sources}
+    files = tuple((name, lab.sources[path].encode()) for name, path in paths.items())
+    for name, line, reason in _import(files, SCRIPT):
+        yield Finding(lab.folder.parents[1] / paths[name], "this lab cannot be imported", line, reason)
+
+
 @lru_cache(maxsize=4)
 def _import(files: Files, *modules: str) -> list[tuple[str, int | None, str]]:
-    """Problems that have only the course's files share one answer."""
-    failed = run_script("run_imports.py", files, modules)
-    return list(dict.fromkeys((name, line, reason) for name, line, reason in failed))
+    """Each failure's file, line and reason. Problems that have only the course's files share one answer."""
+    try:
+        failed = run_script("run_imports.py", files, modules)
+    except ScriptFailed as error:
+        places = [(name, line, str(error)) for name, line in error.stack if name in dict(files)]
+        return [places[0] if places else (modules[0], None, str(error))]
+    return [(name, line, reason) for name, line, reason in failed]
 
 
 def _unopened_packages(problem: Problem, modules: list[str]) -> Iterator[Finding]:
