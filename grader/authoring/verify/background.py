@@ -3,7 +3,7 @@
 import threading
 import time
 from concurrent.futures import Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Self
 
@@ -37,6 +37,13 @@ class _Task:
     @property
     def key(self) -> object:
         return self.plan, self.check.name, self.check.inputs, self.after
+
+    def findings(self) -> list[Finding]:
+        """A fault of the grader names no file, so it is given the problem's name."""
+        return [
+            replace(found, message=f"{self.plan}: {found.message}") if found.severity == "fault" else found
+            for found in self.outcome.result().findings
+        ]
 
 
 class BackgroundVerifier:
@@ -75,8 +82,8 @@ class BackgroundVerifier:
     def findings(self) -> tuple[list[Finding], bool]:
         """Those so far, and whether checks are still running."""
         tasks = self._tasks
-        done = [task.outcome.result() for task in tasks if task.outcome.done()]
-        return [finding for outcome in done for finding in outcome.findings], len(done) < len(tasks)
+        done = [task for task in tasks if task.outcome.done()]
+        return [finding for task in done for finding in task.findings()], len(done) < len(tasks)
 
     def close(self) -> None:
         """No more checks start."""

@@ -22,7 +22,7 @@ USUAL_MODULES += ["statistics", "string", "numpy", "numpy.random"]
 def lookup(name: str) -> object:
     """None if there is no such thing."""
     for full_name in (f"builtins.{name}", name):
-        with suppress(BaseException), time_limit(SECONDS):
+        with suppress(Exception, SystemExit):
             found = pkgutil.resolve_name(full_name)
             return True if found is None else found
     return None
@@ -30,7 +30,7 @@ def lookup(name: str) -> object:
 
 def all_methods(modules: list[str]) -> set[str]:
     for module in [*USUAL_MODULES, *modules]:
-        with suppress(BaseException), time_limit(SECONDS):
+        with suppress(Exception, SystemExit):
             importlib.import_module(module)
     classes: list[type] = [object]
     for known in classes:
@@ -75,4 +75,5 @@ def main(results: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with time_limit(SECONDS):
+        main(Path(sys.argv[1]))
