@@ -107,6 +107,7 @@ def test_an_endless_loop_holds_up_nothing_else_and_a_fix_ends_it(author):
     [
         ("problems/cheapest/test_hidden.py", CRASH),
         ("labs/count/lab.py", CRASH),
+        pytest.param("problems/clock/test_hidden.py", LOOP, id="shared"),
         pytest.param("problems/cheapest/test_secret.py", LOOP, marks=pytest.mark.slow),
         pytest.param("problems/total/test_hidden.py", STUBBORN_LOOP, marks=pytest.mark.slow),
     ],

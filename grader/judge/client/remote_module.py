@@ -222,7 +222,7 @@ class RemoteModule:
         if last_words.kind is Kind.MEMORY:
             info = self._out_of_memory(last_words)
         else:
-            info = ErrorInfo(_STOPPED[stopped.status], stopped.detail, frames=last_words.frames)
+            info = ErrorInfo(_STOPPED[stopped.status], stopped.detail, last_words.key, last_words.frames)
             if info.kind is Kind.MEMORY:
                 info = self._out_of_memory(info)
             elif info.kind is Kind.TIMEOUT:

@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 import pytest
 
@@ -13,12 +14,12 @@ from grader.judge.shared.importer import Importer, own_modules
 from grader.judge.shared.records import Outcome, Raised
 from grader.judge.shared.session import Flaw, Session
 from grader.judge.shared.threads import InlineThreads
-from grader.judge.spec import HIDDEN, Rules
+from grader.judge.spec import HIDDEN, SECRET, Rules
 from grader.judge.submission.environment import MODULE_NAME, reseed
 from grader.judge.submission.executor import Emit, Executor
 from grader.judge.submission.explain import own_frames
 from grader.judge.submission.loader import MemoryLoader
-from grader.judge.wire.error_info import Kind
+from grader.judge.wire.error_info import ErrorInfo, Kind
 from grader.judge.wire.messages import Op, Request
 from grader.judge.wire.output import Capture
 
@@ -53,6 +54,14 @@ class SharedExecutor(Executor):
 
     def _own_modules(self) -> list[str]:
         return list(dict.fromkeys([*super()._own_modules(), *own_modules(self._rules)]))
+
+    def _timeout_at(self, stack: list[tuple[FrameType, int]]) -> ErrorInfo:
+        """If a test file's own top level is running, the key is its line."""
+        info = super()._timeout_at(stack)
+        in_tests = [*own_frames(stack, HIDDEN), *own_frames(stack, SECRET)]
+        if info.frames or not in_tests or in_tests[0][1] != "<module>":
+            return info
+        return info._replace(key=str(in_tests[-1][0]))
 
     def _do_load(self, request: Request, emit: Emit) -> None:
         """The code runs when a test imports it, as it would under pytest."""

@@ -73,10 +73,10 @@ class SharedSuite:
         try:
             collected = remote.collect()
         except Ended as error:
-            frames = error.info.frames
-            raise SuiteError(
-                REFERENCE if frames else name, frames[-1][0] if frames else 1, error.info.summary
-            ) from None
+            info = error.info
+            if info.frames:
+                raise SuiteError(REFERENCE, info.frames[-1][0], info.summary) from None
+            raise SuiteError(name, int(info.key) if info.key.isdecimal() else 1, info.summary) from None
         if isinstance(collected, Raised):
             raise SuiteError(name, collected.line, collected.summary)
         before = len(self.tests)

@@ -93,10 +93,12 @@ class Executor:
 
     def last_words(self, frame: FrameType | None) -> bytes:
         """The reply for when time is up: where the code is, and what it has printed."""
-        stack = reversed(list(traceback.walk_stack(frame)))
-        error = ErrorInfo(Kind.TIMEOUT, "", frames=explain.own_frames(stack, self.filename))
+        error = self._timeout_at(list(traceback.walk_stack(frame))[::-1])
         notes = Notes(error=error, output=self._capture and self._capture.take())
         return Writer().finish([None] * len(self._results), notes)
+
+    def _timeout_at(self, stack: list[tuple[FrameType, int]]) -> ErrorInfo:
+        return ErrorInfo(Kind.TIMEOUT, "", frames=explain.own_frames(stack, self.filename))
 
     def release(self) -> None:
         """Let go of all that the submission holds."""
