@@ -195,9 +195,11 @@ def test_without_a_sandbox_only_the_browser_grades_and_the_reason_is_given(tmp_p
 def test_reload_follows_saved_files_and_shows_their_errors(tmp_path):
     course = write_course(tmp_path / "course")
     folder = course / "problems" / "double"
+    replace_in(folder / "starter.py", "(x)", "(the_reference)")
     with serve(tmp_path / "data", course, "--reload", "--judges", 1) as server:
 
         def state():
+            eventually(lambda: not server.client.get("/api/v1/course").json()["checking"])
             return server.client.get("/api/v1/course").json()
 
         first = state()
@@ -217,6 +219,7 @@ def test_reload_follows_saved_files_and_shows_their_errors(tmp_path):
         replace_in(course / "course.toml", "title =", "title")
         assert "course.toml" in state()["errors"][0]
         write_course(course)
+        replace_in(folder / "starter.py", "(x)", "(the_reference)")
         assert state()["errors"] == []
         assert server.submit("double", RIGHT)["verdict"] == "passed"
 
