@@ -36,6 +36,7 @@ def rules_of(problem: Problem) -> Rules:
         module=module if module != "solution" or not problem.isolated else "",
         shared=not problem.isolated,
         is_program=problem.is_program,
+        writes_files=problem.writes_files,
         forbid=problem.submission.forbid,
         packages=[name for package in packages for name in package.modules],
         named_packages=[name for package in packages if package.is_named for name in package.modules],

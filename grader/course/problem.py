@@ -4,13 +4,14 @@ import ast
 import hashlib
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
+from grader.course.file_use import writes_files
 from grader.course.files import CourseError, Table, read_table, read_text
 from grader.course.packages import MissingPackage, Package, find_packages
 from grader.course.provided import read_provided
@@ -73,6 +74,8 @@ class Problem:
     """Content by relative name, the course's own included."""
     packages: tuple[Package, ...] = ()
     """Those that `submission` names, and all that they need."""
+    writes_files: bool = False
+    """Whether its shared tests get a file system in memory, for which `packages` holds pyfakefs."""
 
     @property
     def is_program(self) -> bool:
@@ -134,7 +137,7 @@ def load_problem(root: Path, slug: str, defaults: RuleTables) -> Problem:
     statement, starter, solution = map(read_text, required)
     heading = re.match(r"\s*# +(.+)\n*", statement)
     explanation = reference / "explanation.md"
-    return Problem(
+    problem = Problem(
         slug=slug,
         folder=folder,
         reference_folder=reference,
@@ -156,6 +159,17 @@ def load_problem(root: Path, slug: str, defaults: RuleTables) -> Problem:
         provided=provided,
         packages=packages,
     )
+    return problem if problem.isolated else _with_memory_files(problem)
+
+
+def _with_memory_files(problem: Problem) -> Problem:
+    """Tests that name pyfakefs start it themselves."""
+    helpers = [content for name, content in problem.provided.items() if name.endswith(".py")]
+    is_named = any(package.name == "pyfakefs" for package in problem.packages)
+    if is_named or not writes_files([*problem.tests.values(), problem.reference, *helpers], problem.filename):
+        return problem
+    unnamed = [replace(package, is_named=False) for package in find_packages(("pyfakefs",))]
+    return replace(problem, packages=(*problem.packages, *unnamed), writes_files=True)
 
 
 def _load_mistake(path: Path) -> Mistake:

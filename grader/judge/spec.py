@@ -13,6 +13,8 @@ class Rules(TypedDict, total=False):
     shared: bool
     """Whether the tests run in its process: `isolated = false`."""
     is_program: bool
+    writes_files: bool
+    """Whether shared tests get a file system in memory."""
     forbid: list[str]
     packages: list[str]
     """The top-level modules of the problem's packages, and of all that those need."""

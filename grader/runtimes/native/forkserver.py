@@ -110,7 +110,9 @@ def _shared_executor(libraries: Libraries) -> MakeExecutor:
 
     with tempfile.TemporaryDirectory(prefix="grader-") as folder:
         set_hypothesis_home_dir(folder)
-        executor.warm_up(properties="hypothesis" in libraries.preloaded)
+        executor.warm_up(
+            properties="hypothesis" in libraries.preloaded, files="pyfakefs" in libraries.preloaded
+        )
     return executor.SharedExecutor
 
 

@@ -209,6 +209,8 @@ def _libraries(problem: Problem) -> Libraries:
     preloaded = {module for package in slow for module in package.modules}
     if not problem.isolated and any("hypothesis" in source for source in problem.tests.values()):
         preloaded.add("hypothesis")
+    if problem.writes_files:
+        preloaded.add("pyfakefs")
     paths = {str(path) for package in packages for path in package.paths}
     modules = {module for package in problem.packages for module in package.modules}
     return Libraries(

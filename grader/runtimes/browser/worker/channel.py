@@ -28,6 +28,8 @@ from grader.runtimes.browser.worker import clock
 from grader.runtimes.browser.worker.announcer import Announcer, Emit, Lost
 from grader.runtimes.runaway_memory import overrun_status
 
+_REAL_FILES = os.open, os.read, os.close
+"""In a tuple, where pyfakefs does not replace them while a shared test runs."""
 _LOOKS = (1 / 8, 1 / 2)
 """The parts of its time after which a call's memory, and its share of the processor, are measured."""
 _TOO_LATE = 3 / 4
@@ -266,8 +268,9 @@ def _stopped(interruption: Interruption, executor: Executor) -> Stopped:
 
 
 def _allocated_bytes() -> int:
-    device = os.open("/dev/driver", os.O_RDONLY)
+    open_device, read, close = _REAL_FILES
+    device = open_device("/dev/driver", os.O_RDONLY)
     try:
-        return int.from_bytes(os.read(device, 4), "little")
+        return int.from_bytes(read(device, 4), "little")
     finally:
-        os.close(device)
+        close(device)

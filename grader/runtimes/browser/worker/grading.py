@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from grader.judge import warmup
 from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.grading import AnySuite, Grading, Options, suite_for
+from grader.judge.provided import Provided
 from grader.judge.report import plain
 from grader.judge.shared import executor
 from grader.judge.spec import Profile, Rules
@@ -42,7 +43,9 @@ def load(payload_json: str, emit: Emit) -> None:
         suite = known.suite
     else:
         if spec.get("rules", {}).get("shared"):
-            executor.warm_up(properties=any("hypothesis" in source for source in spec["files"].values()))
+            properties = any("hypothesis" in source for source in spec["files"].values())
+            with Provided(spec["rules"]).in_use():
+                executor.warm_up(properties=properties, files=spec["rules"].get("writes_files", False))
         suite = suite_for(spec)
         suite.restore(payload["examples"])
     _problems[spec["slug"]] = _Loaded(suite, payload["profile"], payload["mistakes"])
