@@ -1,15 +1,16 @@
 """Answers the judge's requests where the tests run beside the submission. Nothing here is trusted."""
 
-import builtins
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import FrameType
+from typing import TYPE_CHECKING
 
 import pytest
 
 from grader.judge.shared import explain
+from grader.judge.shared.compatibility import usual_python
 from grader.judge.shared.importer import Importer, own_modules
 from grader.judge.shared.records import Outcome, Raised
 from grader.judge.shared.session import Flaw, Session
@@ -22,6 +23,9 @@ from grader.judge.submission.loader import MemoryLoader
 from grader.judge.wire.error_info import ErrorInfo, Kind
 from grader.judge.wire.messages import Op, Request
 from grader.judge.wire.output import Capture
+
+if TYPE_CHECKING:
+    from grader.judge.shared.memory_files import MemoryFiles
 
 _WARM_UP = """
 import unittest, unittest.mock, pytest, grader.testing
@@ -51,6 +55,13 @@ class SharedExecutor(Executor):
         self._importer = Importer(rules)
         self._threads = InlineThreads()
         self._session: Session
+        self._files: MemoryFiles | None = None
+
+    def release(self) -> None:
+        super().release()
+        if self._files:
+            self._files.close()
+            self._files = None
 
     def _own_modules(self) -> list[str]:
         return list(dict.fromkeys([*super()._own_modules(), *own_modules(self._rules)]))
@@ -70,6 +81,12 @@ class SharedExecutor(Executor):
         self._session = Session.take()
         self._session.submission = self._name, loader
         self._session.is_program = self._rules.get("is_program", False)
+        if self._rules.get("writes_files"):
+            from grader.judge.shared.memory_files import MemoryFiles, TemporaryFolders
+
+            with usual_python():
+                self._files = MemoryFiles(self._rules, self.filename, request.args[0])
+            self._session.add_plugin(TemporaryFolders())
         self._objects.export(self._module)
         reseed()
         emit(self._module)
@@ -114,10 +131,9 @@ class SharedExecutor(Executor):
     def _as_under_pytest(self) -> Iterator[None]:
         sys.meta_path.insert(0, self._importer)
         try:
-            with pytest.MonkeyPatch.context() as patch:
+            with usual_python() as patch, self._files.in_use() if self._files else nullcontext():
                 self._threads.install(patch)
-                for name in ("exit", "quit"):
-                    patch.setattr(builtins, name, sys.exit, raising=False)
+                self._importer.allow_loading_by_path(patch)
                 yield
         finally:
             sys.meta_path.remove(self._importer)
@@ -133,17 +149,19 @@ def executor_for(capture: Capture, rules: Rules) -> Executor:
     return SharedExecutor(capture, rules) if rules.get("shared") else Executor(capture, rules=rules)
 
 
-def warm_up(*, properties: bool = False) -> None:
+def warm_up(*, properties: bool = False, files: bool = False) -> None:
     """Import and start all that a submission's process would otherwise have to.
 
     Hypothesis takes seconds to make its tables of characters, so that is done only for `properties`.
+    Likewise pyfakefs, which looks through every module, is started only for `files`.
     """
     source = _WARM_UP + _PROPERTY * properties
-    executor = SharedExecutor(Capture(), Rules(shared=True))
+    executor = SharedExecutor(Capture(), Rules(shared=True, writes_files=files))
     results: list[object] = []
     with executor._environment:
         executor._do_load(Request(Op.LOAD, args=("",)), results.append)
         executor._do_collect(Request(Op.COLLECT, name=HIDDEN, args=({HIDDEN: source},)), results.append)
         for name in executor._session.cases:
             executor._do_test(Request(Op.TEST, name=name, args=([0],)), results.append)
+    executor.release()
     Session.prepare()

@@ -7,6 +7,8 @@ import re
 import sys
 import textwrap
 import traceback
+from collections.abc import Iterator
+from functools import lru_cache
 from types import ModuleType
 from unittest import SkipTest
 
@@ -78,15 +80,29 @@ def _missing(error: BaseException, module: str) -> ErrorInfo | None:
     return None
 
 
+@lru_cache(maxsize=2)
+def _parsed(source: str) -> ast.Module:
+    """This counts towards the submission's time, and hundreds of tests may fail."""
+    return ast.parse(source)
+
+
+def _statements_at(parent: ast.AST, line: int) -> Iterator[ast.stmt]:
+    """Those that hold this line, outermost first."""
+    for node in ast.iter_child_nodes(parent):
+        if not isinstance(node, ast.stmt):
+            yield from (
+                _statements_at(node, line) if isinstance(node, ast.ExceptHandler | ast.match_case) else ()
+            )
+        elif node.lineno <= line <= (node.end_lineno or 0):
+            yield node
+            yield from _statements_at(node, line)
+
+
 def _lines_up_to(filename: str, line: int) -> str:
     """The body of the function that holds this line, as far as the end of the statement there."""
     lines = linecache.getlines(filename)
-    holders = [
-        node
-        for node in ast.walk(ast.parse("".join(lines)))
-        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
-    ]
-    functions = [node for node in holders if isinstance(node, ast.FunctionDef)]
+    holders = list(_statements_at(_parsed("".join(lines)), line))
+    functions = [node for node in holders if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)]
     if not functions:
         return ""
     body = functions[0].body

@@ -3,7 +3,7 @@
 import importlib
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
@@ -14,7 +14,7 @@ from _pytest.logging import LogCaptureHandler, caplog_handler_key, caplog_record
 from grader.judge.submission.loader import MemoryLoader, lazy_module
 from grader.judge.suite.fixtures import CaptureFixtures
 
-_CANNOT_WRITE = "but nothing can be written in the sandbox: use provided files, `io.StringIO` or `mock_open`"
+_CANNOT_WRITE = "but this problem names pyfakefs, so its tests must get their files from the fixture `fs`"
 REFUSED = {
     **dict.fromkeys(("tmp_path", "tmp_path_factory", "tmpdir", "tmpdir_factory"), _CANNOT_WRITE),
     "reference": "which shared tests cannot have: the submission could read it",
@@ -57,6 +57,11 @@ class SharedFixtures(CaptureFixtures):
     @pytest.fixture
     def subtests(self) -> SubTests:
         return self.current_subtests
+
+    @pytest.fixture
+    def record_property(self) -> Callable[[str, object], None]:
+        """There is no JUnit file to write it to."""
+        return lambda name, value: None
 
     @pytest.fixture
     def caplog(self, request: Any) -> Iterator[pytest.LogCaptureFixture]:

@@ -2,12 +2,16 @@
 
 import ast
 import importlib.util
+import os
+import runpy
 import sys
 from collections.abc import Sequence
-from importlib.abc import MetaPathFinder
-from importlib.machinery import ModuleSpec
-from types import ModuleType
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import CodeType, ModuleType
+from typing import Any
 
+import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
 
 from grader.judge.spec import HIDDEN, SECRET, Rules
@@ -22,15 +26,23 @@ _ALWAYS = ("pytest", "hypothesis", "grader")
 def own_modules(rules: Rules) -> list[str]:
     """The names that an Importer may put in `sys.modules`."""
     parts = rules.get("module", MODULE_NAME).split(".")
-    tests = [f"{prefix}{name[:-3]}" for name in (HIDDEN, SECRET) for prefix in ("", f"{PACKAGE}.")]
-    names = [*(".".join(parts[: end + 1]) for end in range(len(parts))), PACKAGE, *tests]
+    names = [*(".".join(parts[: end + 1]) for end in range(len(parts))), HIDDEN[:-3], SECRET[:-3]]
+    names += [PACKAGE, *(f"{PACKAGE}.{name}" for name in [*names, *rules.get("provided_modules", ())])]
     return [name for name in names if name != MODULE_NAME]
+
+
+class _Alias(Loader):
+    """Makes `from .shop import price` in a test file mean `from shop import price`."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = importlib.import_module(module.__name__.removeprefix(f"{PACKAGE}."))
 
 
 class Importer(MetaPathFinder):
     def __init__(self, rules: Rules, *, refuses_others: bool = True) -> None:
         self._rules = rules
         self._refuses_others = refuses_others
+        self._folder = rules.get("folder", "")
         self._loaders: dict[str, MemoryLoader] = {}
 
     def add_submission(self, loader: MemoryLoader) -> None:
@@ -44,16 +56,37 @@ class Importer(MetaPathFinder):
         loader.show_in_tracebacks()
         self._loaders[filename[:-3]] = self._loaders[f"{PACKAGE}.{filename[:-3]}"] = loader
 
+    def allow_loading_by_path(self, patch: pytest.MonkeyPatch) -> None:
+        """Tests may load the submission as a file, though it is in none."""
+        name = self._rules.get("module", MODULE_NAME)
+        code, get_code, run_path = self._loaders[name].code, SourceFileLoader.get_code, runpy.run_path
+
+        def is_submission(path: str) -> bool:
+            return os.path.abspath(path) == os.path.abspath(os.path.join(self._folder, code.co_filename))
+
+        def code_of(loader: SourceFileLoader, fullname: str) -> CodeType | None:
+            return code if is_submission(loader.path) else get_code(loader, fullname)
+
+        def run(path_name: Any, init_globals: Any = None, run_name: str | None = None) -> dict[str, Any]:
+            if not is_submission(path_name):
+                return run_path(path_name, init_globals, run_name)
+            return runpy.run_module(name, init_globals, run_name or "<run_path>", alter_sys=True)
+
+        patch.setattr(SourceFileLoader, "get_code", code_of)
+        patch.setattr(runpy, "run_path", run)
+
     def find_spec(
         self, fullname: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         if loader := self._loaders.get(fullname):
             spec = importlib.util.spec_from_loader(fullname, loader)
             assert spec
-            spec.origin = loader.code.co_filename
+            spec.origin = os.path.join(self._folder, loader.code.co_filename)
             return spec
         if fullname in self._rules.get("provided_modules", ()):
             return None
+        if fullname.startswith(f"{PACKAGE}."):
+            return ModuleSpec(fullname, _Alias(), is_package=True)
         if any(name.startswith(f"{fullname}.") for name in self._loaders):
             return ModuleSpec(fullname, None, is_package=True)
         root = fullname.partition(".")[0]

@@ -88,6 +88,9 @@ class Session(SharedFixtures):
     def take() -> "Session":
         return _spare.pop() if _spare else Session()
 
+    def add_plugin(self, plugin: object, name: str | None = None) -> None:
+        self._session.config.pluginmanager.register(plugin, name)
+
     def collect(self, filename: str, plugins: list[str]) -> list[Collected]:
         """Raises whatever importing the file does."""
         hypothesis_adapter.set_defaults()
@@ -96,7 +99,7 @@ class Session(SharedFixtures):
         settings.load_profile("shared")
         session, config = self._session, self._session.config
         for name in plugins:
-            config.pluginmanager.register(importlib.import_module(name), f"plugin {name}")
+            self.add_plugin(importlib.import_module(name), f"plugin {name}")
         module = _TestModule.from_parent(session, path=Path(os.sep, filename))
         items = list(session.genitems(module))
         if self._raised:
@@ -171,9 +174,11 @@ def _flaw(item: pytest.Function) -> str | None:
 
 
 def _in_source_order(items: list[pytest.Function]) -> list[pytest.Function]:
+    groups: dict[object, list[pytest.Function]] = {}
+    for item in items:
+        groups.setdefault(item.parent if item.cls else item, []).append(item)
     ordered: list[pytest.Function] = []
-    for parent in dict.fromkeys(item.parent if item.cls else item for item in items):
-        group = [item for item in items if parent in (item, item.parent)]
+    for group in groups.values():
         kind = group[0].cls
         is_sorted = kind and issubclass(kind, unittest.TestCase)
         ordered += unittest_adapter.in_source_order(group, kind) if is_sorted else group

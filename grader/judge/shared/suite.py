@@ -22,7 +22,11 @@ from grader.judge.wire.error_info import Kind
 _PROFILE = "secret/"
 """The key of the profile among the recordings. No browser is sent one that starts so."""
 _THREADS = "this test's threads run one after another, so it cannot catch a race"
-_CONFINED = "Shared tests run in the sandbox: they can read the provided files, and write or start nothing."
+_CONFINED = (
+    "Shared tests run in the sandbox, where they can start no process and open no socket or outside file. "
+    "To run a program, use `run_program`. To write files, import `tempfile`: the tests then get a file "
+    "system in memory."
+)
 _PASSES_EMPTY = (
     "an empty file passes every test. The tests must import the submission as `{module}` and use it: "
     "is `module` right in problem.toml?"
