@@ -25,6 +25,30 @@ def test_a_new_course_passes_its_own_workflow(tmp_path, course):
     assert run.returncode == 0 and "2 problems: 0 errors, 0 warnings" in run.stdout, run.stdout
 
 
+def test_a_fresh_course_has_a_sound_example_of_each_form(tmp_path):
+    assert grader("init", tmp_path).returncode == 0
+    problems = load_course(tmp_path).problems.values()
+    forms = [
+        (bool(p.provided), bool(p.packages), p.is_program, bool(p.submission.forbid), not p.isolated)
+        for p in problems
+    ]
+    assert forms == [tuple(row == column for column in range(5)) for row in range(5)]
+    assert not any(problem.server_only_packages for problem in problems)
+    run = grader("verify", "--strict", "--mutate", "--course", tmp_path)
+    assert run.returncode == 0 and "5 problems: 0 errors, 0 warnings" in run.stdout, run.stdout
+
+
+def test_an_included_problem_keeps_its_own_and_its_courses_provided_files(tmp_path):
+    source = make_course(tmp_path / "source", "p")
+    write(source / "provided/units.py", "METRE = 1")
+    write(source / "problems/p/provided/data/rows.csv", "1,2")
+    original = load_course(source)
+    scaffold.init_course(tmp_path / "copy", original, [original.problem("p")])
+    [copy] = load_course(tmp_path / "copy").problems.values()
+    assert sorted(copy.provided) == ["data/rows.csv", "units.py"]
+    assert copy.version == original.problem("p").version
+
+
 def test_four_files_are_enough(tmp_path):
     root = make_course(tmp_path)
     write(root / "problems/add/statement.md", "Add two numbers.")
