@@ -1,4 +1,4 @@
-"""What a problem's tests import. docs/authors.md describes each of these."""
+"""What a problem's tests import. docs/authors/reference-tests.md describes each of these."""
 
 from grader.judge.checks.compare import as_array, expect, expect_integer, unpack
 from grader.judge.checks.distribution import expect_distribution
