@@ -100,6 +100,8 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
     if not (isinstance(collector, pytest.Module) and _is_problem_file(collector.path)):
         return (yield)
     local = _problem_of(collector)
+    if not local.problem.isolated:
+        vars(collector)["apparent_folder"] = local.rules.get("folder")
     with local.in_use():
         if "conftest" in local.rules.get("provided_modules", ()):
             fixtures = collector.session._fixturemanager

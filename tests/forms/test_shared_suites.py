@@ -1,5 +1,7 @@
 """Existing pytest and unittest files, unchanged, with `isolated = false`. The suites are model-written."""
 
+import subprocess
+import sys
 from textwrap import dedent
 
 import pytest
@@ -268,6 +270,12 @@ def test_a_pytest_suite_with_fixtures_patches_and_helpers(judge, shop):
     report = judge.grade(shop, SHOP)
     assert failures(report) == {}
     assert sum(test.max_points for test in report.tests if not test.secret) == 12
+
+
+def test_plain_pytest_finds_data_beside_the_test_file_too(shop):
+    command = [sys.executable, "-m", "pytest", "-q", "-k", "test_real", "test_hidden.py"]
+    run = subprocess.run(command, cwd=shop.folder, capture_output=True, text=True)
+    assert "1 passed" in run.stdout, run.stdout
 
 
 def test_skipped_cases_and_expected_failures_are_left_out(pool, shop):

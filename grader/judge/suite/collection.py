@@ -20,8 +20,8 @@ __tracebackhide__ = True
 class ProblemModule(pytest.Module):
     """A test file, imported as part of a package of its own folder, so that it can import its sibling."""
 
-    provided_folder: str | None = None
-    """If the file is a copy, its `__file__` is put beside this, as in the course."""
+    apparent_folder: str | None = None
+    """Where its `__file__` says that it is, so that it finds the provided files from there."""
 
     def _getobj(self) -> ModuleType:
         folder = str(self.path.parent)
@@ -33,8 +33,8 @@ class ProblemModule(pytest.Module):
             spec = importlib.util.find_spec(name)
             assert spec and spec.loader
             module = sys.modules[name] = importlib.util.module_from_spec(spec)
-            if self.provided_folder:
-                module.__file__ = os.path.join(os.path.dirname(self.provided_folder), self.path.name)
+            if self.apparent_folder:
+                module.__file__ = os.path.join(self.apparent_folder, self.path.name)
             spec.loader.exec_module(module)
         return sys.modules[name]
 

@@ -148,7 +148,7 @@ class _Plugin(Fixtures):
 
     def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module:
         module = collection.ProblemModule.from_parent(parent, path=module_path)
-        module.provided_folder = self._folder
+        module.apparent_folder = self._folder and str(Path(self._folder).parent)
         return module
 
     @pytest.hookimpl(tryfirst=True)
