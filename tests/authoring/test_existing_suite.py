@@ -7,6 +7,7 @@ import pytest
 from grader.authoring.existing_suite.problem import Draft, make_problem
 from grader.authoring.existing_suite.starter import Starter
 from grader.authoring.scaffold import Refused
+from grader.authoring.verify.signatures import differing_signatures
 from grader.course import CourseError, load_course
 from tests.support.authoring import grader, make_course, write
 
@@ -260,6 +261,13 @@ def test_the_starter_is_the_outline_of_what_the_tests_use(draft):
     starter = Starter(made.solution, made.module, [made.tests], set()).source
     assert starter == dedent(expected)
     exec(starter, {"__name__": __name__})
+
+
+def test_a_function_that_the_solution_assigns_may_have_a_def_in_the_starter(draft, pool):
+    made = draft({"test_it.py": "from twice import double" + CHECK, "example.py": "double = lambda x: 2 * x"})
+    make_problem(made, pool)
+    problem = load_course(made.course.root).problem("p")
+    assert "def double(x):" in problem.starter and list(differing_signatures(problem)) == []
 
 
 def test_a_slow_reference_gets_a_longer_limit(draft, pool):

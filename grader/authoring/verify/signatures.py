@@ -23,12 +23,15 @@ def differing_signatures(problem: Problem) -> Iterator[Finding]:
 
 
 def _differences(problem: Problem) -> Iterator[Finding]:
+    assigned = set(_assigned(parse(problem.reference)))
+
     def asked_for(tree: ast.Module) -> Names:
         """How a program is divided into functions is up to its writer, unless a test calls them."""
         return {
             name: node
             for name, node in _public(tree).items()
-            if not problem.is_program or _is_tested(name.partition(".")[0], problem)
+            if name not in assigned
+            and (not problem.is_program or _is_tested(name.partition(".")[0], problem))
         }
 
     reference, starter = asked_for(parse(problem.reference)), asked_for(parse(problem.starter))
@@ -45,6 +48,15 @@ def _differences(problem: Problem) -> Iterator[Finding]:
         # A statement may show a method without its class.
         methods = {name.rpartition(".")[2]: node for name, node in reference.items()}
         yield from _compare(statement.path, shown, methods | reference)
+
+
+def _assigned(parent: ast.Module | ast.ClassDef, prefix: str = "") -> Iterator[str]:
+    """The reference may make a function with `=`, and then has no signature to compare."""
+    for node in parent.body:
+        if isinstance(node, ast.Assign):
+            yield from (prefix + target.id for target in node.targets if isinstance(target, ast.Name))
+        elif isinstance(node, ast.ClassDef):
+            yield from _assigned(node, f"{prefix}{node.name}.")
 
 
 def _is_tested(name: str, problem: Problem) -> bool:
