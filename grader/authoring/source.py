@@ -53,8 +53,8 @@ def is_docstring(node: ast.AST) -> bool:
 
 def is_main_guard(node: ast.AST) -> bool:
     match node:
-        case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
-            return True
+        case ast.If(test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
+            return {ast.unparse(left), ast.unparse(right)} == {"__name__", "'__main__'"}
     return False
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.authoring.scaffold import Refused
-from grader.authoring.source import Definition, parse
+from grader.authoring.source import Definition, is_main_guard, parse
 from grader.course.files import read_text
 from grader.course.rules import is_dotted_name
 
@@ -52,7 +52,10 @@ class PythonFile:
     def nodes(self) -> list[ast.AST]:
         """All that runs when the file is imported, or its functions are called."""
         return [
-            node for statement in self.tree.body if not _is_main(statement) for node in ast.walk(statement)
+            node
+            for statement in self.tree.body
+            if not is_main_guard(statement)
+            for node in ast.walk(statement)
         ]
 
     @cached_property
@@ -123,7 +126,7 @@ def statements(parent: ast.AST) -> Iterator[ast.stmt]:
     """Those of a module or a class, with those inside an `if`, a `try` or a `with` in its place."""
     for node in ast.iter_child_nodes(parent):
         if isinstance(node, ast.If | ast.Try | ast.ExceptHandler | ast.With):
-            yield from () if _is_main(node) else statements(node)
+            yield from () if is_main_guard(node) else statements(node)
         elif isinstance(node, ast.stmt):
             yield node
 
@@ -138,7 +141,3 @@ def names_bound(node: ast.stmt) -> list[str]:
         names = (name for target in targets for name in ast.walk(target) if isinstance(name, ast.Name))
         return [name.id for name in names if isinstance(name.ctx, ast.Store)]
     return [ast.unparse(vars(node)["name"])] if type(node).__name__ == "TypeAlias" else []
-
-
-def _is_main(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and "'__main__'" in (test := ast.unparse(node.test)) and "==" in test
