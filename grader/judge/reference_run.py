@@ -9,8 +9,10 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
+from time import process_time
 from types import ModuleType
 
+from grader.judge.client import watchdog
 from grader.judge.client.channel import Channel
 from grader.judge.client.connection import Connection
 from grader.judge.client.state import RunState
@@ -49,7 +51,7 @@ _USUAL_REMEDY = (
     "The submission runs in another process, and data crosses as a copy: compare it with `==` and not `is`, "
     "read it again after a call that changes it, and patch only `solution` and its objects. "
     "Tests that need more can run beside the submission, with `isolated = false`. "
-    'See "What crosses" in docs/authors.md.'
+    'See "What crosses" in docs/authors/reference-tests.md.'
 )
 
 
@@ -60,6 +62,8 @@ class _Round:
     differences: dict[str, Fault] = field(default_factory=dict)
     """The tests that failed only through the boundary."""
     warnings: list[Fault] = field(default_factory=list)
+    longest_seconds: float = 0
+    """The most time that the judge spent on one test."""
 
 
 def profile_reference(
@@ -87,6 +91,7 @@ def _profile(suite: Suite, open_channel: Callable[[], Channel]) -> tuple[Profile
         failed=first.failed,
         faults=first.faults | differences,
         warnings=skipped + first.warnings,
+        test_seconds=watchdog.limit_for(first.longest_seconds),
     )
     return profile, profile["faults"].keys() >= set(first.failed)
 
@@ -99,7 +104,9 @@ def _run(suite: Suite, open_channel: Callable[[], Channel], trust: Trust) -> _Ro
         runnable, suspects = [], {}
         with closing(Connection(suite.spec["files"][REFERENCE], open_channel, state)) as connection:
             for test in group:
+                start = process_time()
                 failure = run_test(suite, test, connection.start_case, state, shrink=False).first
+                found.longest_seconds = max(found.longest_seconds, process_time() - start)
                 lost_write = fault_at(test, failure, _LOST_WRITE) if connection.take_lost_write() else None
                 if Habit.THREADS in trust.habits:
                     trust.habits.remove(Habit.THREADS)

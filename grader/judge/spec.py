@@ -65,3 +65,5 @@ class Profile(TypedDict):
     """By test id."""
     warnings: list[Fault]
     """Tests that check less than they seem to."""
+    test_seconds: NotRequired[int]
+    """How long an isolated test's own code may run, for one example."""

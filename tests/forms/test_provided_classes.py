@@ -237,3 +237,42 @@ def test_the_tests_need_not_import_the_module(judge, tmp_path):
     """
     problem = write_problem(tmp_path, tests, RIGHT, provided={"cards.py": CARDS})
     assert failures(judge.grade(problem, RIGHT)) == {}
+
+
+ACCOUNTS = """
+    class Account:
+        def __init__(self, balance, pin=1234):
+            self._balance, self.__rate, self._pin = balance, 2, pin
+
+        def __lt__(self, other):
+            return self._balance * self.__rate < other._balance * other.__rate
+
+        def pay(self, other, amount):
+            self._balance -= amount
+            other._balance += amount
+
+        def balance(self):
+            return self._balance
+"""
+BANK = """
+from accounts import Account
+
+def top_up(account):
+    bank = Account(100)
+    if not bank < account:
+        bank.pay(account, 5)
+"""
+
+
+def test_provided_code_reaches_the_private_attributes_that_it_uses_and_no_others(judge, tmp_path):
+    tests = """
+        from accounts import Account
+
+        def test_top_up(solution):
+            solution.top_up(account := Account(1))
+            expect(account.balance(), 6)
+    """
+    problem = write_problem(tmp_path, tests, BANK, provided={"accounts.py": ACCOUNTS})
+    assert failures(judge.grade(problem, BANK)) == {}
+    for use in ("account._pin", "account._Account__rate = 0", "account._pin = 0"):
+        assert list(failures(judge.grade(problem, f"{BANK}    {use}\n"))) == ["test_top_up"]

@@ -53,10 +53,8 @@ def may_print(target: Any) -> bool:
     return not any(name.startswith("_") for name in getattr(type(target), "__dataclass_fields__", ()))
 
 
-def may_write(target: Any, name: Any) -> bool:
-    """Data only: a test may go on to use its own classes and methods to work out what it expects."""
-    if type(name) is not str or name.startswith("_") or not may_read(target, name):
-        return False
+def holds_data(target: Any, name: str) -> bool:
+    """Only data may be set: a test may go on to use its classes and methods to work out what it expects."""
     return not isinstance(target, type | MethodType) and not callable(getattr(type(target), name, None))
 
 

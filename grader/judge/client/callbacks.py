@@ -26,10 +26,11 @@ _deadlines: list[float] = []
 _FEWER = "Make the test smaller, or pass the data itself instead of an object that hands it out."
 
 
-def interrupt_if_overdue() -> None:
-    """For a runtime's timer to call, since a submission can give a test's function work that never ends."""
+def interrupt_if_overdue() -> bool:
+    """A submission can give a test's function work that never ends. True if a callback is running."""
     if _deadlines and monotonic() > _deadlines[0]:
         raise _runaway(f"for {MAX_SECONDS} s")
+    return bool(_deadlines)
 
 
 def _runaway(how: str) -> Unsupported:
@@ -104,7 +105,7 @@ class Callbacks:
             if objects.global_name(function) or not objects.may_export(function):
                 raise Private(f"`{name}` is not a method of the test's {type(target).__name__}")
         elif not objects.may_use(target) or (
-            name in ("__setattr__", "__delattr__") and not access.may_write(target, *request.args[:1])
+            name in ("__setattr__", "__delattr__") and not objects.may_write(target, *request.args[:1])
         ):
             raise Private(f"Your code may not change or use this part of the test's {type(target).__name__}")
         elif name in ("__repr__", "__str__", "__format__") and not access.may_print(target):

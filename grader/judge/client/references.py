@@ -6,11 +6,13 @@ from pathlib import PurePath
 from typing import Any
 
 from grader.judge.client import access
+from grader.judge.client.provided_members import shared_private_members
 from grader.judge.client.state import RunState
 from grader.judge.wire import package_objects
 from grader.judge.wire.codec import Ref, Unsendable
 from grader.judge.wire.common_modules import CommonModules, is_library
 from grader.judge.wire.exceptions import ExceptionParts, parts_of
+from grader.judge.wire.messages import FUNCTION_NAMES
 from grader.judge.wire.objects import ObjectTable
 from grader.judge.wire.proxies import Owner, remote_of
 from grader.judge.wire.type_info import OPERATORS, TypeInfo, is_data_class
@@ -36,6 +38,7 @@ class JudgeObjects(ObjectTable):
         self._trust = state.trust
         self._writes_back = state.may_change_arguments
         self._sealed: dict[int, Any] = {}
+        self._folder = state.rules.get("folder")
 
     def global_name(self, value: Any) -> list[str] | None:
         return self.common.global_name(value)
@@ -52,9 +55,19 @@ class JudgeObjects(ObjectTable):
         return found if issubclass(type(found), type) else None
 
     def member(self, target: Any, name: str) -> Any:
-        if not (self.may_use(target) and access.may_read(target, name)):
+        if not (self.may_use(target) and self._is_open(target, name, writing=False)):
             raise Private(f"`{name}` is private to the test's {type(target).__name__}")
         return getattr(target, name)
+
+    def may_write(self, target: Any, name: Any) -> bool:
+        is_open = type(name) is str and self._is_open(target, name, writing=True)
+        return is_open and access.holds_data(target, name)
+
+    def _is_open(self, target: Any, name: str, *, writing: bool) -> bool:
+        if not name.startswith("_") or (name in FUNCTION_NAMES and not writing):
+            return access.may_read(target, name)
+        is_provided = any(self.common.is_provided(base.__module__) for base in type(target).__mro__)
+        return bool(is_provided and self._folder and (name, writing) in shared_private_members(self._folder))
 
     def may_use(self, target: Any) -> bool:
         """What was sent as a copy or by name has a number only so that it can come back."""
@@ -103,6 +116,14 @@ class JudgeObjects(ObjectTable):
                 raise Unsendable(f"a {kind} with `may_change_arguments`, since its changes cannot come back")
             return Ref("pickle", package_objects.dumps(value, self.common))
         return super().refer(value)
+
+    def resolve(self, ref: Ref) -> Any:
+        value = super().resolve(ref)
+        if ref.kind == "yours" and self._trust.learning and not is_library(type(value).__module__):
+            # Where the reference hands back a test's object, other right code may make a new one.
+            self.objects_read += 1
+            self._trust.believes_class(type(value).__name__)
+        return value
 
     def _is_package_object(self, value: Any) -> bool:
         kind = type(value)

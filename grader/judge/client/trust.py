@@ -1,5 +1,6 @@
 """How far a submission's objects are believed: as far as the reference's needed to be, and no further."""
 
+import math
 from collections.abc import Iterable
 from enum import StrEnum
 
@@ -27,6 +28,7 @@ class Trust:
         self.learning = profile is None
         self.classes = set(profile["classes"] if profile else ())
         self.habits = set(profile["habits"] if profile else ())
+        self.test_seconds = profile.get("test_seconds", math.inf) if profile else math.inf
         self._data_only = set(profile["data_only"] if profile else ())
         self._gave_objects: set[str] = set()
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
 
+from grader.judge.client import watchdog
 from grader.judge.client.channel import GraderFault
 from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
@@ -83,7 +84,7 @@ class CaseRun:
 
     def _call(self, example: Example) -> None:
         try:
-            with noting_comparisons():
+            with noting_comparisons(), watchdog.watching(self._state):
                 self._test(**example)
             self._state.raise_pending()
         finally:

@@ -15,10 +15,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.connection import Connection, wait
+from time import process_time
+from types import FrameType
 from typing import Any, NoReturn
 
 from grader.judge import warmup
-from grader.judge.client.callbacks import interrupt_if_overdue
+from grader.judge.client import watchdog
 from grader.judge.client.channel import Channel, GraderFault
 from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.grading import AnySuite, Grading, Options, suite_for
@@ -40,6 +42,7 @@ _USUAL_MEMORY_MIB = 512
 _COLLECT_SECONDS = 10
 """Of processor time or sleep, to import a problem's tests."""
 _RECORD_SECONDS = 60
+_TICK_SECONDS = 0.25
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -184,9 +187,20 @@ class Host:
             os._exit(1)
 
 
+def _start_watchdog() -> None:
+    last = process_time()
+
+    def tick(_signal: int, frame: FrameType | None) -> None:
+        nonlocal last
+        before, last = last, process_time()
+        watchdog.tick(last - before, frame)
+
+    signal.signal(signal.SIGALRM, tick)
+    signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
+
+
 def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
-    signal.signal(signal.SIGALRM, lambda *_: interrupt_if_overdue())
-    signal.setitimer(signal.ITIMER_REAL, 1, 1)
+    _start_watchdog()
     if "code" not in job:
         # The reference has its own limits. This one is for a test's own loop that never ends.
         with processor_limit(20 + 20 * problem.suite.spec["cpu_seconds"]):

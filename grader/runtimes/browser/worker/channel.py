@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import NotRequired, TypedDict
 
-from grader.judge.client.callbacks import interrupt_if_overdue
+from grader.judge.client import watchdog
 from grader.judge.client.channel import InProcessCallbacks, Serve, Stopped
 from grader.judge.shared.executor import executor_for
 from grader.judge.spec import Rules
@@ -34,6 +34,8 @@ _LOOKS = (1 / 8, 1 / 2)
 """The parts of its time after which a call's memory, and its share of the processor, are measured."""
 _TOO_LATE = 3 / 4
 """A size that is read after this part of the time is too close to the last one to show growth."""
+_LONGEST_TICK = 1
+"""A longer gap between two ticks is taken for a page that was paused."""
 
 
 class Interruption(TypedDict):
@@ -95,6 +97,7 @@ class Supervisor:
         """The same, unless the judge is answering its callback."""
         self._busy = False
         """A tick can come between any two lines, and must not act on a change that is half made."""
+        self._last_tick = clock.now()
         self._share = 1.0
         """A busy machine should fail nobody, so only this part of the time that passes is charged."""
 
@@ -207,12 +210,13 @@ class Supervisor:
         if self._busy:
             return
         self._busy = True
+        before, self._last_tick = self._last_tick, clock.now()
         try:
             if self._running:
                 self._look_at(self._running, frame)
             else:
                 self._announcer.judge_is_working()
-                interrupt_if_overdue()
+                watchdog.tick(min(self._last_tick - before, _LONGEST_TICK) * self._share, frame)
         finally:
             self._busy = False
 
