@@ -180,3 +180,20 @@ def test_a_transcript_counts_what_it_leaves_out():
             part.add(text[at : at + 300])
         whole.extend(*part.parts())
     assert whole.parts() == (text[:KEPT], len(text) - 2 * KEPT, text[-KEPT:])
+
+
+@pytest.mark.parametrize(
+    ("got", "expected"),
+    [(2_000_003, 2_000_004), ([10**7 + 1, 10**7], [10**7, 10**7 + 1]), ([1, 10**25 + 1], [1, 10**25])],
+)
+def test_integers_are_compared_exactly_unless_a_tolerance_is_given(got, expected):
+    with pytest.raises(AssertionError, match="wrong"):
+        expect(got, expected)
+    expect(got, expected, rel=1e-6)
+    expect(np.array(got, float), expected)
+    expect(expected, expected)
+
+
+def test_a_list_of_the_wrong_length_is_called_a_list():
+    with pytest.raises(AssertionError, match="a list of length 0, and should have length 2"):
+        expect([], [1, 2])

@@ -11,6 +11,7 @@ from grader.judge.client.plain import Opaque, as_data, is_table
 
 __tracebackhide__ = True
 
+USUAL_TOLERANCE = 1e-6
 CANCELLATION = 1e-12
 _FEW = 40
 """Up to this many elements, a loop is quicker than NumPy."""
@@ -19,21 +20,28 @@ _FLOAT = frozenset({float, np.float64})
 _INTEGER = frozenset({int, np.int64, np.int32})
 
 
-def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: str | None = None) -> None:
+def expect(
+    got: Any, expected: Any, *, rel: float | None = None, terms: Any = 0, note: str | None = None
+) -> None:
     """`got` equals `expected`: numbers within `rel` of it, in exactly its shape.
 
+    Unless `rel` is given, it is 1e-6, and an integer must equal an integer exactly.
     A list stands for an array, and a tuple for several results. A DataFrame or a Series needs its labels
     too. Where terms cancel, give the size of the largest as `terms`, and 1e-12 of it is allowed too.
     `note` is shown with a failure.
     """
+    tolerance = USUAL_TOLERANCE if rel is None else rel
+    is_exact = rel is None and type(terms) is int and not terms
     if type(got) in _FLOAT and type(expected) in _FLOAT:
         value, right = float(got), float(expected)
-        if abs(value - right) - rel * abs(right) <= 0:
+        if abs(value - right) - tolerance * abs(right) <= 0:
             return
     if is_table(expected):
         if type(got) is not type(expected):
             raise wrong_type(got, _name(expected), expected, note)
-        expect_table(got, expected, partial(_differ, rel=rel, terms=terms), note)
+        expect_table(
+            got, expected, partial(_differ, rel=tolerance, terms=terms), note, exact_integers=is_exact
+        )
         return
     if type(expected) not in (tuple, dict):  # Their parts are made plain as each is checked.
         expected = as_data(expected)
@@ -45,7 +53,9 @@ def expect(got: Any, expected: Any, *, rel: float = 1e-6, terms: Any = 0, note: 
         array = _shaped(
             got, wanted.shape, expected, note, kinds="biufc" if wanted.dtype.kind == "c" else "biuf"
         )
-        _expect_close(got, array, wanted, rel, terms, note)
+        _expect_close(got, array, wanted, tolerance, terms, note)
+        if is_exact:
+            _expect_same_integers(got, array, _integers(expected, wanted), note)
     elif isinstance(expected, tuple | list):
         for index, part in enumerate(_parts(got, len(expected), expected, note)):
             try:
@@ -110,6 +120,26 @@ def _as_numbers(data: Any, kinds: str) -> np.ndarray | None:
     return array if array.dtype.kind in kinds else None
 
 
+def _expect_same_integers(got: Any, array: np.ndarray, wanted: np.ndarray | None, note: str | None) -> None:
+    if wanted is None or (own := _integers(as_data(got), array)) is None:
+        return
+    if (differs := np.asarray(own != wanted)).any():
+        raise _wrong_values(got, own, wanted, differs, note)
+
+
+def _integers(data: Any, array: np.ndarray) -> np.ndarray | None:
+    """The data as exact integers, if they are. In `array`, huge ones have become floats."""
+    if array.dtype.kind in "iu":
+        return array
+    first = data
+    while type(first) in (list, tuple) and first:
+        first = first[0]
+    if type(first) is not int:
+        return None
+    items = np.asarray(data, dtype=object)
+    return items if all(type(item) is int for item in items.flat) else None
+
+
 def _shaped(
     got: Any,
     shape: tuple[int, ...],
@@ -122,7 +152,9 @@ def _shaped(
     array = numbers(got, kinds)
     if array is None:
         raise wrong_type(got, _describe_shape(shape, integer), expected, note)
-    if array.shape != shape:
+    if array.shape != shape and type(got) is type(expected) is list and array.ndim == len(shape) == 1:
+        summary = f"The result is a list of length {len(got)}, and should have length {shape[0]}."
+    elif array.shape != shape:
         empty = "an empty array" if array.size == 0 else "an array"
         found = f"{empty} of shape {array.shape}" if array.shape else "a single number, of shape ()"
         summary = f"Your code returned {found}, where {_describe_shape(shape, integer)} was expected."

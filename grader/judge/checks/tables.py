@@ -15,9 +15,9 @@ Differ = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Which of two arrays' numbers are too far apart."""
 
 
-def expect_table(got: Any, expected: Any, differ: Differ, note: str | None) -> None:
+def expect_table(got: Any, expected: Any, differ: Differ, note: str | None, *, exact_integers: bool) -> None:
     """Both are of one type. Dtypes and the names of a Series and of an index do not count."""
-    if summary := _wrong_labels(got, expected) or _wrong_values(got, expected, differ):
+    if summary := _wrong_labels(got, expected) or _wrong_values(got, expected, differ, exact_integers):
         raise CheckFailed(summary, subject=got, comparison=Comparison(got, expected), note=note)
 
 
@@ -46,12 +46,12 @@ def _absent(labels: list[str], others: list[str]) -> list[str]:
     return [label for label in labels if label not in known]
 
 
-def _wrong_values(got: Any, expected: Any, differ: Differ) -> str | None:
+def _wrong_values(got: Any, expected: Any, differ: Differ, exact_integers: bool) -> str | None:
     columns = zip(
         *([table] if table.ndim == 1 else [c for _, c in table.items()] for table in (got, expected)),
         strict=True,
     )
-    wrong = np.array([_unequal(own, right, differ) for own, right in columns], bool).T
+    wrong = np.array([_unequal(own, right, differ, exact_integers) for own, right in columns], bool).T
     if not (count := int(wrong.sum())):
         return None
     row, column = np.argwhere(wrong)[0]
@@ -67,7 +67,7 @@ def _wrong_values(got: Any, expected: Any, differ: Differ) -> str | None:
     return f"{first} at {place}: {_text(got.iat[at])} should be {_text(expected.iat[at])}."
 
 
-def _unequal(own: Any, right: Any, differ: Differ | None = None) -> np.ndarray:
+def _unequal(own: Any, right: Any, differ: Differ | None = None, exact_integers: bool = True) -> np.ndarray:
     """Two columns, or two lists of labels, of one length. A missing value equals only a missing one."""
     missing, wanted_missing = (np.asarray(side.isna()) for side in (own, right))
     both = ~(missing | wanted_missing)
@@ -75,7 +75,10 @@ def _unequal(own: Any, right: Any, differ: Differ | None = None) -> np.ndarray:
     left, other = (
         sys.modules["pandas"].Series(side[both].to_numpy()).infer_objects() for side in (own, right)
     )
-    if differ and {left.dtype.kind, other.dtype.kind} <= set("biuf"):
+    kinds = {left.dtype.kind, other.dtype.kind}
+    if exact_integers and kinds <= set("iu"):
+        found[both] = left.to_numpy() != other.to_numpy()
+    elif differ and kinds <= set("biuf"):
         found[both] = differ(left.to_numpy(float), other.to_numpy(float))
     else:
         found[both] = [not _same(*pair) for pair in zip(left, other, strict=True)]
