@@ -51,13 +51,6 @@ def is_docstring(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def is_main_guard(node: ast.AST) -> bool:
-    match node:
-        case ast.If(test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
-            return {ast.unparse(left), ast.unparse(right)} == {"__name__", "'__main__'"}
-    return False
-
-
 def is_stub(node: Definition) -> bool:
     """Whether the body is left for the student to write."""
     return all(

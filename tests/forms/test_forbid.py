@@ -98,3 +98,19 @@ def test_the_report_is_invalid_at_the_line_and_nothing_has_run(judge, tmp_path):
 def test_an_entry_that_would_forbid_nothing_is_refused(tmp_path, entry, advice):
     with pytest.raises(CourseError, match=advice):
         write_problem(tmp_path, "", "", rules=f'[submission]\nforbid = ["{entry}"]')
+
+
+def test_a_variable_under_the_main_guard_does_not_hide_a_call():
+    guard = "\nif __name__ == '__main__':\n    sum = 0\n    print(sum)"
+    assert breach("def f(x):\n    return sum(x)" + guard) == ("sum", 2)
+    assert breach("def f(x):\n    return sum + x" + guard) is None
+
+
+def test_a_function_is_found_under_each_of_its_names_but_a_namesake_is_not():
+    import networkx  # noqa: F401
+    import numpy.ma  # noqa: F401
+
+    code = "from networkx.algorithms.shortest_paths import shortest_path"
+    with pytest.raises(JudgeError, match="shortest_path"):
+        forbid.check(ast.parse(code), ["networkx.shortest_path"])
+    assert breach("import numpy as np\nnp.ma.sort(x)") is None

@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.authoring.scaffold import Refused
-from grader.authoring.source import Definition, is_main_guard, parse
+from grader.authoring.source import Definition, parse
 from grader.course.files import read_text
 from grader.course.rules import is_dotted_name
+from grader.judge.submission.main_guard import is_main_guard
 
 _IMPORTING = ("import_module", "__import__", "importorskip", "run_module")
 

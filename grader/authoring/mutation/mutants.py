@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.authoring.mutation.operators import PRECAUTIONS, faults
-from grader.authoring.source import Definition, is_main_guard, parse, without_comments
+from grader.authoring.source import Definition, parse, without_comments
+from grader.judge.submission.main_guard import is_main_guard
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from grader.authoring.source import (
     code_of,
     definitions,
     is_docstring,
-    is_main_guard,
     is_public,
     parse,
     squeezed,
@@ -23,6 +22,7 @@ from grader.authoring.verify.findings import Finding
 from grader.authoring.verify.imports import provided_path
 from grader.authoring.verify.prose import statement_of
 from grader.course import Course, Problem
+from grader.judge.submission.main_guard import is_main_guard
 
 # What stands before a line of code that is commented out, quoted or typed at a prompt.
 PREFIX = re.compile(r"^(?:\s|#|>|\.\.\.)*")

@@ -5,11 +5,13 @@ It is for honest use: `getattr` and `eval` get past it.
 """
 
 import ast
+import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grader.judge.submission.main_guard import is_main_guard
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind
 
 _STATEMENTS: dict[type[ast.AST], str] = {
@@ -30,6 +32,8 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ANNOTATIONS = ("annotation", "returns", "type_params")
 _OWN = ""
 """What a name stands for if the file gives it a value itself."""
+_SCRIPT_VARIABLE = "="
+"""The same, for a variable under the main guard. It is not there when the tests call a function."""
 
 
 class Use(NamedTuple):
@@ -59,10 +63,23 @@ def check(tree: ast.Module, forbidden: Iterable[str]) -> None:
     entries = list(forbidden)
     for use in sorted(_Reader(tree).uses()) if entries else ():
         for entry in entries:
-            if any(f"{use.name}.".startswith(f"{prefix}{entry}.") for prefix in ("", "builtins.")):
+            if _is_breach(use.name, entry):
                 summary = f"This problem does not allow {_describe(entry)}."
                 frames = ((use.line, use.function),)
                 raise JudgeError(ErrorInfo(Kind.FORBIDDEN, summary, entry, frames, use.column + 1))
+
+
+def _is_breach(name: str, entry: str) -> bool:
+    if any(f"{name}.".startswith(f"{prefix}{entry}.") for prefix in ("", "builtins.")):
+        return True
+    # A package may offer one function in several of its modules.
+    own, banned = name.split("."), entry.split(".")
+    if len(banned) < 2 or banned[0] not in sys.modules or (own[0], own[-1]) != (banned[0], banned[-1]):
+        return False
+    try:
+        return pkgutil.resolve_name(name) is pkgutil.resolve_name(entry)
+    except (ImportError, AttributeError, ValueError):
+        return False
 
 
 def _describe(entry: str) -> str:
@@ -77,6 +94,8 @@ class _Reader:
         self._nodes: list[tuple[ast.AST, _Scope]] = []
         self._starred: list[str] = []
         self._methods: set[str] = set()
+        self._called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        self._guarded = [(_start(node), _end(node)) for node in tree.body if is_main_guard(node)]
         # Not recursive: a long chain of operators makes a deep tree.
         stack: list[tuple[ast.AST, _Scope, ast.AST]] = [(tree, self._module, tree)]
         while stack:
@@ -125,7 +144,7 @@ class _Reader:
         while isinstance(node, ast.Attribute):
             attributes, node = f".{node.attr}{attributes}", node.value
         meanings = self._meanings(node, scope) if isinstance(node, ast.Name) else []
-        return [meaning + attributes for meaning in meanings if meaning != _OWN]
+        return [meaning + attributes for meaning in meanings if meaning not in (_OWN, _SCRIPT_VARIABLE)]
 
     def _meanings(self, node: ast.Name, scope: _Scope) -> list[str]:
         current: _Scope | None = scope
@@ -136,6 +155,8 @@ class _Reader:
                 bindings = []
             elif isinstance(current.node, ast.Module | ast.ClassDef) and not runs_later:
                 bindings = [binding for binding in bindings if binding[0] <= _start(node)]
+            elif current is self._module and node in self._called:
+                bindings = [binding for binding in bindings if binding[1] != _SCRIPT_VARIABLE]
             if bindings:
                 return [meaning for _, meaning in bindings]
             runs_later = runs_later or isinstance(current.node, _FUNCTIONS)
@@ -156,6 +177,8 @@ class _Reader:
         match node:
             case ast.Global(names) | ast.Nonlocal(names):
                 scope.declared.update(names)
+            case ast.Name(name, ast.Store()) if any(a <= _start(node) <= b for a, b in self._guarded):
+                bind(name, _SCRIPT_VARIABLE)
             case ast.Name(name, ast.Store()) | ast.arg(name):
                 bind(name)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
