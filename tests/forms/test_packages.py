@@ -230,3 +230,11 @@ def test_what_packages_do_on_import_works_in_a_worker_that_starts_from_the_snaps
     assert pyodide.grade(graphs, "sum(iter(int, 1))").verdict == "invalid"  # This ends the first worker.
     start = "import importlib.metadata, multiprocessing.synchronize\nimportlib.metadata.version('networkx')"
     assert failures(pyodide.grade(graphs, start + GRAPHS)) == {}
+
+
+def test_a_packages_object_of_the_wrong_type_is_named(pool, tmp_path):
+    tests = "def test_totals(solution):\n    assert solution.totals().shape == (1,)"
+    right = "import pandas as pd\ndef totals(): return pd.Series([1, 2]).groupby([0, 0]).sum()"
+    problem = write_problem(tmp_path, tests, right, rules='[submission]\npackages = ["pandas"]')
+    message = only_failure(pool.grade(problem, right.removesuffix(".sum()"))).message
+    assert "gave a SeriesGroupBy, which has no `shape`" in message

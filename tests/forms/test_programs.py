@@ -158,3 +158,38 @@ def test_a_secret_test_can_run_the_reference(pool, tmp_path):
     assert failures(pool.grade(problem, RIGHT)) == {}
     report = pool.grade(problem, "print('1\\n3\\n7\\nDone')")
     assert failures(report) == {"secret/test_same": None}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import fileinput\nprint(next(fileinput.input()).strip())",
+        "import logging, sys\nlogging.basicConfig(stream=sys.stdout, format='%(message)s')\n"
+        "logging.error(input())",
+        "from decimal import *\nprint(+Decimal(input()))\ngetcontext().prec = 1",
+        "import sys, threading\nsys.setrecursionlimit(10**6)\nthreading.stack_size(2**26)\n"
+        "threading.Thread(target=lambda: print(input())).start()",
+    ],
+)
+def test_each_run_starts_as_a_new_process_would(judge, echo, code):
+    assert failures(judge.grade(echo, code)) == {}
+
+
+@pytest.fixture(scope="module")
+def echo(tmp_path_factory):
+    tests = r"""
+        def test_echo(solution):
+            for number in ("12", "345"):
+                expect(run_program(solution, stdin=f"{number}\nmore\n"), f"{number}\n")
+    """
+    return write_problem(tmp_path_factory.mktemp("echo"), tests, "print(input())", slug="echo")
+
+
+def test_an_exception_in_a_thread_is_shown(judge, echo):
+    code = "import threading\nthreading.Thread(target=lambda: 1 / 0).start()"
+    assert "ZeroDivisionError" in only_failure(judge.grade(echo, code)).message
+
+
+def test_a_loop_that_swallows_the_end_of_the_input_is_told_of_it(judge, echo):
+    code = "while True:\n    try:\n        input()\n    except:\n        print('Try again. ' * 1000)"
+    assert "read past the end of the input" in only_failure(judge.grade(echo, code)).message

@@ -14,12 +14,12 @@ from grader.judge.shared.compatibility import usual_python
 from grader.judge.shared.importer import Importer, own_modules
 from grader.judge.shared.records import Outcome, Raised
 from grader.judge.shared.session import Flaw, Session
-from grader.judge.shared.threads import InlineThreads
 from grader.judge.spec import HIDDEN, SECRET, Rules
 from grader.judge.submission.environment import MODULE_NAME, reseed
 from grader.judge.submission.executor import Emit, Executor
 from grader.judge.submission.explain import own_frames
 from grader.judge.submission.loader import MemoryLoader
+from grader.judge.submission.threads import InlineThreads
 from grader.judge.wire.error_info import ErrorInfo, Kind
 from grader.judge.wire.messages import Op, Request
 from grader.judge.wire.output import Capture
@@ -131,8 +131,8 @@ class SharedExecutor(Executor):
     def _as_under_pytest(self) -> Iterator[None]:
         sys.meta_path.insert(0, self._importer)
         try:
-            with usual_python() as patch, self._files.in_use() if self._files else nullcontext():
-                self._threads.install(patch)
+            files = self._files.in_use() if self._files else nullcontext()
+            with usual_python() as patch, files, self._threads.in_use():
                 self._importer.allow_loading_by_path(patch)
                 yield
         finally:

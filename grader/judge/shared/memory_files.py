@@ -15,12 +15,14 @@ from unittest import mock
 
 import pytest
 from _pytest.compat import legacy_path
+from numpy.lib import _datasource
 
 from grader.judge.spec import Rules
 
 # It reads `os.link` as it is imported, and Pyodide has none.
 with mock.patch("os.link", getattr(os, "link", os.symlink), create=True):
     from pyfakefs.fake_filesystem_unittest import Patcher
+    from pyfakefs.fake_open import FakeFileOpen
 
 
 class MemoryFiles:
@@ -32,8 +34,8 @@ class MemoryFiles:
         self._patcher = Patcher(use_known_patches="pandas" in rules.get("packages", ()))
         self._patcher.setUp()
         self._pause()
-        files = self._patcher.fs
-        assert files
+        assert self._patcher.fs
+        files = self._files = self._patcher.fs
         for path in libraries:
             files.add_real_directory(path)
         if folder:
@@ -44,8 +46,11 @@ class MemoryFiles:
     @contextmanager
     def in_use(self) -> Iterator[None]:
         self._patcher.resume()
+        # `np.loadtxt` and its like open files with the `open` that NumPy met when it was imported.
+        openers = vars(_datasource)["_file_openers"]._file_openers
         try:
-            yield
+            with mock.patch.dict(openers, {None: FakeFileOpen(self._files)}):
+                yield
         finally:
             self._pause()
 

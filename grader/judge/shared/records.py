@@ -18,6 +18,7 @@ class Collected(NamedTuple):
     place: int
     """Its place in the file. The tests are listed in the order in which pytest runs them."""
     cases: int
+    wants_secrecy: bool
 
 
 class Raised(NamedTuple):

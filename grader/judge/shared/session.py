@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, settings
 from grader.judge.shared.fixtures import REFUSED, SharedFixtures, SubTests
 from grader.judge.shared.importer import PACKAGE
 from grader.judge.shared.records import Collected
-from grader.judge.suite import hypothesis_adapter, unittest_adapter
+from grader.judge.suite import gradescope_decorators, hypothesis_adapter, unittest_adapter
 from grader.judge.suite.description import describe, fixture_flaw, points_flaw
 from grader.judge.suite.pytest_session import start_session
 
@@ -115,7 +115,9 @@ class Session(SharedFixtures):
         places = {item: place for place, item in enumerate(_in_source_order(firsts))}
         return [
             Collected(
-                info.id, info.title, info.max_points, _line_of(item), places[item], len(self.cases[info.id])
+                *(info.id, info.title, info.max_points, _line_of(item), places[item]),
+                cases=len(self.cases[info.id]),
+                wants_secrecy=gradescope_decorators.is_kept_from_students(item),
             )
             for item, info in zip(firsts, map(describe, firsts), strict=True)
         ]
@@ -144,6 +146,7 @@ class Session(SharedFixtures):
             if item.stash.get(xfailed_key, None) or unittest_adapter.is_expected_to_fail(item):
                 pytest.skip(_EXPECTED_TO_FAIL)
             self._call(item)
+            gradescope_decorators.check_score(item)
         except BaseException as error:
             self._raised.append(error)
         try:

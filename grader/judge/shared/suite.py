@@ -22,6 +22,7 @@ from grader.judge.wire.error_info import Kind
 _PROFILE = "secret/"
 """The key of the profile among the recordings. No browser is sent one that starts so."""
 _THREADS = "this test's threads run one after another, so it cannot catch a race"
+_VISIBLE = f"students see {{name}} and its result, whatever its `@visibility`. Move it to {SECRET}"
 _CONFINED = (
     "Shared tests run in the sandbox, where they can start no process and open no socket or outside file. "
     "To run a program, use `run_program`. To write files, import `tempfile`: the tests then get a file "
@@ -116,6 +117,8 @@ class SharedSuite:
             what = f"{left_out} of the {test.cases} cases of {name}" if cases else name
             verb = "are" if cases and left_out > 1 else "is"
             self.profile["warnings"].append(fault(f"{what} {verb} skipped, and so left out"))
+        if test.wants_secrecy and file != SECRET:
+            self.profile["warnings"].append(fault(_VISIBLE.format(name=name)))
         if any(outcome.used_threads for outcome in outcomes):
             self.profile["warnings"].append(fault(_THREADS))
         if cases:

@@ -5,16 +5,17 @@ import io
 import os
 import random
 import sys
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from grader.judge.provided import OwnModules
-from grader.judge.spec import Rules
+from grader.judge.spec import HIDDEN, SECRET, Rules
 from grader.judge.submission.explain import Refused
 from grader.judge.wire.output import Capture
 
@@ -93,11 +94,16 @@ def _import(
 class _NoInput(io.TextIOBase):
     def read(self, size: int | None = -1, /) -> NoReturn:
         summary = "There is no input() to read: your function's arguments come from the tests."
-        if sys._getframe(1).f_code.co_name == "<module>":
+        if any(_is_importing_submission(frame) for frame, _ in traceback.walk_stack(sys._getframe())):
             summary += ' Put code that reads input under `if __name__ == "__main__":`.'
         raise Refused(summary)
 
     readline = read
+
+
+def _is_importing_submission(frame: FrameType) -> bool:
+    is_top_level = frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__"
+    return is_top_level and not frame.f_code.co_filename.endswith((HIDDEN, SECRET))
 
 
 def _no_exit(status: int = 0) -> NoReturn:

@@ -74,6 +74,15 @@ def missing(error: AttributeError, target: Any, name: str) -> AttributeError:
     return with_error_info(error, ErrorInfo(Kind.MISSING, summary, name))
 
 
+def wrong_kind(error: AttributeError, target: Any, name: str) -> AttributeError:
+    """For a library's object, which the student cannot give the attribute."""
+    summary = (
+        f"Your code gave a {type(target).__name__}, which has no `{name}`. "
+        "Check what type the statement asks for."
+    )
+    return with_error_info(error, ErrorInfo(Kind.MISSING, summary, name))
+
+
 def wrong_signature(
     function: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> ErrorInfo | None:
@@ -129,6 +138,12 @@ def _syntax(error: SyntaxError) -> ErrorInfo:
     return ErrorInfo(Kind.SYNTAX, summary, frames=frames, column=max(1, error.offset or 1))
 
 
+def _raised_in(error: BaseException) -> str | None:
+    """The name of the module."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return frames[-1].f_globals.get("__name__") if frames else None
+
+
 def _advice(error: BaseException) -> str | None:
     if isinstance(error, RecursionError):
         return "The recursion never ends, or goes too deep. Does every path reach a base case?"
@@ -136,6 +151,10 @@ def _advice(error: BaseException) -> str | None:
         return "This part is still to be written."
     if isinstance(error, NameError) and error.name in _USUAL_IMPORTS:
         return f"Add `{_USUAL_IMPORTS[error.name]}` at the top of your file."
+    if isinstance(error, StopIteration) and _raised_in(error) == "unittest.mock":
+        return "Your code asked for more than the test has to give. Does it call input() once too often?"
+    if isinstance(error, RuntimeError) and "start new thread" in str(error):
+        return "A function that the tests call cannot start threads. Do the work directly."
     if isinstance(error, PermissionError):
         return (
             "A submission can read only the provided files. It cannot write, or use the network or processes."

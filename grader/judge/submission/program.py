@@ -1,15 +1,18 @@
 """Runs a file as `python solution.py < input` would, and gives what it printed."""
 
+import decimal
 import io
+import logging
 import os
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from types import CodeType, ModuleType
 from typing import Any, Self
 
 from grader.judge.provided import OwnModules
 from grader.judge.submission import explain
+from grader.judge.submission.threads import InlineThreads
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, with_error_info
 from grader.judge.wire.output import MAX_HEARD
 
@@ -76,12 +79,18 @@ def run_as_main(code: CodeType, built_in: dict[str, Any], stdin: str, provided: 
     outer = sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"], sys.getrecursionlimit()
     sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"] = source, stdout, [code.co_filename], module
     try:
-        with OwnModules(provided).in_use():
+        threads = InlineThreads(raises=True)
+        with OwnModules(provided).in_use(), _own_library_state(), threads.in_use():
             exec(code, vars(module))
+            threads.finish()
     except SystemExit as error:
         if error.code not in (None, 0):
             summary = f"Your program ended with an error: sys.exit({error.code!r:.200})."
             raise with_error_info(error, ErrorInfo(Kind.EXCEPTION, summary, "SystemExit")) from None
+    except JudgeError as error:
+        if source.was_read_past_end:
+            error.info = _past_the_end(error, stdin, code.co_filename)
+        raise
     except Exception as error:
         if source.was_read_past_end:
             with_error_info(error, _past_the_end(error, stdin, code.co_filename))
@@ -94,11 +103,28 @@ def run_as_main(code: CodeType, built_in: dict[str, Any], stdin: str, provided: 
     return output.data.decode(errors="replace")
 
 
-def _past_the_end(error: Exception, stdin: str, filename: str) -> ErrorInfo:
+@contextmanager
+def _own_library_state() -> Iterator[None]:
+    """What a program sets up in the standard library must not reach the next run, in the same process."""
+    handlers, level = logging.root.handlers, logging.root.level
+    logging.root.handlers = []
+    try:
+        with decimal.localcontext():
+            yield
+    finally:
+        logging.root.handlers = handlers
+        logging.root.setLevel(level)
+        if fileinput := sys.modules.get("fileinput"):
+            fileinput.close()
+
+
+def _past_the_end(error: BaseException, stdin: str, filename: str) -> ErrorInfo:
     info = explain.explain(error, filename)
     count = len(io.StringIO(stdin, newline=None).readlines())
     size = f"has only {count} line{'s' * (count > 1)}" if count else "is empty"
     sentence = f"Your program read past the end of the input, which {size}."
     if isinstance(error, EOFError):
         return info._replace(summary=f"{sentence} Does it call input() once too often?")
+    if isinstance(error, JudgeError):
+        return info._replace(summary=f"{sentence} It went on all the same.\n{info.summary}")
     return info._replace(summary=f"{info.summary}\n{sentence} There, readline() gives an empty string.")

@@ -54,7 +54,8 @@ class SubmissionObjects(ObjectTable):
         except AttributeError as error:
             if hasattr(type(target), name) or error.obj is not target or error.name != name:
                 raise
-            raise explain.missing(error, target, name) from None
+            word = explain.wrong_kind if self.common.is_package(type(target).__module__) else explain.missing
+            raise word(error, target, name) from None
 
     def resolve(self, ref: Ref) -> Any:
         if ref.kind == "path":

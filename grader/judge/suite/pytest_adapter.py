@@ -16,7 +16,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from grader.judge.provided import Provided
 from grader.judge.report import TestInfo
 from grader.judge.spec import HIDDEN, REFERENCE, SECRET, Rules, Spec
-from grader.judge.suite import collection, unittest_adapter
+from grader.judge.suite import collection, gradescope_decorators, unittest_adapter
 from grader.judge.suite.description import describe, fixture_flaw, points_flaw
 from grader.judge.suite.errors import NO_TESTS, WORTHLESS, SuiteError, blaming
 from grader.judge.suite.fixtures import Fixtures
@@ -96,6 +96,7 @@ class Suite:
             state.setup(item)
             with unittest_adapter.set_up(item.instance):
                 yield collection.bound_test(item, case.property)
+            gradescope_decorators.check_score(item)
         finally:
             state.teardown_exact(None)
             item.funcargs = {}

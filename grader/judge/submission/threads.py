@@ -7,11 +7,10 @@ resumed, so if it waits for something that no thread is left to do, as an idle w
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
-
-import pytest
 
 
 class _NothingToWaitFor(BaseException):
@@ -19,12 +18,32 @@ class _NothingToWaitFor(BaseException):
 
 
 class InlineThreads:
-    def __init__(self) -> None:
+    """With `raises`, a thread's exception goes to whoever ran it. Otherwise it is printed, as Python does."""
+
+    def __init__(self, *, raises: bool = False) -> None:
+        self._raises = raises
         self.used = False
         self._started: list[threading.Thread] = []
         self._depth = 0
 
-    def install(self, patch: pytest.MonkeyPatch) -> None:
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        replacements = self._replacements()
+        originals = [(owner, name, getattr(owner, name)) for owner, name, _ in replacements]
+        for replacement in replacements:
+            setattr(*replacement)
+        try:
+            yield
+        finally:
+            for original in originals:
+                setattr(*original)
+
+    def finish(self) -> None:
+        """As when a program ends."""
+        self._started = [thread for thread in self._started if not thread.daemon]
+        self._run_started()
+
+    def _replacements(self) -> list[tuple[Any, str, Any]]:
         wait = threading.Condition.wait
 
         def start(thread: threading.Thread) -> None:
@@ -65,13 +84,16 @@ class InlineThreads:
                 future.set_exception(error)
             return future
 
-        patch.setattr(threading.Thread, "start", start)
-        patch.setattr(threading.Thread, "join", join)
-        patch.setattr(threading.Condition, "wait", wait_for_others)
-        patch.setattr(threading.Event, "wait", _wait_for_event)
-        patch.setattr(ThreadPoolExecutor, "submit", submit)
-        for owner, name in [(time, "sleep"), (threading, "active_count"), (threading.Thread, "is_alive")]:
-            patch.setattr(owner, name, after_others(getattr(owner, name)))
+        asking = [(time, "sleep"), (threading, "active_count"), (threading.Thread, "is_alive")]
+        return [
+            (threading.Thread, "start", start),
+            (threading.Thread, "join", join),
+            (threading.Condition, "wait", wait_for_others),
+            (threading.Event, "wait", _wait_for_event),
+            (threading, "stack_size", lambda size=0: 0),
+            (ThreadPoolExecutor, "submit", submit),
+            *((owner, name, after_others(getattr(owner, name))) for owner, name in asking),
+        ]
 
     def _run_started(self) -> None:
         while self._started:
@@ -84,6 +106,8 @@ class InlineThreads:
         except (SystemExit, _NothingToWaitFor):
             pass
         except Exception:
+            if self._raises:
+                raise
             traceback.print_exc()
         finally:
             self._depth -= 1
