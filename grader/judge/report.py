@@ -47,6 +47,15 @@ class Detail:
         return cls(**{**data, **shown, "frames": [Frame(**frame) for frame in data["frames"]]})
 
 
+@dataclass
+class Notice:
+    """A part of the file that was skipped. In a notebook, `line` counts from the top of `cell`."""
+
+    line: int
+    cell: int | None
+    message: str
+
+
 @dataclass(frozen=True)
 class TestInfo:
     """What is known of a test before it runs."""
@@ -94,6 +103,9 @@ class Report:
     line: int | None = None
     column: int | None = None
     """Where, counting from 1, an `invalid` submission failed to load."""
+    notices: list[Notice] = field(default_factory=list)
+    suspect_lines: list[int] = field(default_factory=list)
+    """Empty unless they were searched for."""
     output: str = ""
     tests: list[TestResult] = field(default_factory=list)
 
@@ -103,7 +115,9 @@ class Report:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        return cls(**{**data, "tests": [TestResult.from_dict(test) for test in data["tests"]]})
+        notices = [Notice(**notice) for notice in data.get("notices", ())]
+        tests = [TestResult.from_dict(test) for test in data["tests"]]
+        return cls(**{**data, "notices": notices, "tests": tests})
 
     @classmethod
     def grader_error(cls, problem: str, version: str, runtime: Runtime, message: str) -> Self:

@@ -17,6 +17,7 @@ export interface Schemas {
   Me: Me;
   NewDraft: NewDraft;
   NewSubmission: NewSubmission;
+  Notice: Notice;
   PastSubmission: PastSubmission;
   PracticeRun: PracticeRun;
   ProblemDetail: ProblemDetail;
@@ -198,6 +199,14 @@ export interface NewSubmission {
    */
   code: string;
 }
+/**
+ * A part of the file that was skipped. In a notebook, `line` counts from the top of `cell`.
+ */
+export interface Notice {
+  line: number;
+  cell: number | null;
+  message: string;
+}
 export interface PastSubmission {
   id: string;
   state: "queued" | "running" | "graded";
@@ -219,6 +228,8 @@ export interface Report {
   mistake: string | null;
   line: number | null;
   column: number | null;
+  notices: Notice[];
+  suspect_lines: number[];
   output: string;
   tests: TestResult[];
 }
