@@ -21,6 +21,8 @@ interface ResultsProps extends FailureContext {
   obstacle: string | null;
   /** What the student can do after a pass. */
   onward: ComponentChildren;
+  /** The offer to search for the wrong line. */
+  findLine: ComponentChildren;
   onSubmitAgain: () => void;
 }
 
@@ -32,6 +34,7 @@ export function Results({
   remote,
   obstacle,
   onward,
+  findLine,
   onSubmitAgain,
   ...context
 }: ResultsProps) {
@@ -60,6 +63,7 @@ export function Results({
       )}
       {verdict === "passed" && !change && onward}
       {report && <Findings report={report} onLine={context.onLine} />}
+      {findLine}
       {results.length + pending.length > 0 && (
         <TestList results={results} pending={pending} running={running} {...context} />
       )}

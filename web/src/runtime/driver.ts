@@ -23,6 +23,11 @@ export interface ScratchOptions {
   stdin?: string;
 }
 
+interface CallOptions extends Pick<Job, "ticks"> {
+  /** The problem to load first. */
+  problem?: Problem;
+}
+
 const MEMORY_MIB = 512;
 /** The part of the progress bar that the download fills. Starting Python is the rest. */
 const DOWNLOAD_SHARE = 0.85;
@@ -79,7 +84,9 @@ export class Driver {
   ): Promise<void> {
     const request = { code, snippet, stdin, problem: problem?.slug };
     try {
-      await this.#run("grader.runtimes.browser.worker.scratch", "scratch", request, onOutput, problem);
+      await this.#run("grader.runtimes.browser.worker.scratch", "scratch", request, onOutput, {
+        problem,
+      });
     } catch (error) {
       if (!(error instanceof Died)) throw error;
       onOutput(`${explain(error.death)}\n`);
@@ -87,9 +94,15 @@ export class Driver {
   }
 
   /** Calls `module.name(argument, emit)` in Python. All that crosses is JSON. */
-  async call(module: string, name: string, argument: unknown, onEvent: (event: unknown) => void) {
+  async call(
+    module: string,
+    name: string,
+    argument: unknown,
+    onEvent: (event: unknown) => void,
+    options: CallOptions = {},
+  ) {
     try {
-      return await this.#run(module, name, argument, onEvent);
+      return await this.#run(module, name, argument, onEvent, options);
     } catch (error) {
       throw error instanceof Died ? new Error(explain(error.death)) : error;
     }
@@ -106,9 +119,9 @@ export class Driver {
     name: string,
     argument: unknown,
     onEvent: (event: Event) => void,
-    problem?: Problem,
+    { problem, ticks }: CallOptions,
   ) {
-    const job: Job = { module, name, argument, memoryMib: MEMORY_MIB };
+    const job: Job = { module, name, argument, memoryMib: MEMORY_MIB, ticks };
     return this.#inTurn(async (take) => (await take(problem ?? null)).run<Event, unknown>(job, onEvent));
   }
 

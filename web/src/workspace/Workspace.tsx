@@ -3,6 +3,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useProgress } from "../account/progress.ts";
 import { useSession } from "../account/session.ts";
+import { FindLine } from "../findLine/FindLine.tsx";
 import { keepOffline } from "../offline/register.ts";
 import { type ProblemPage, site } from "../pages/data.ts";
 import type { Reproduction } from "../results/Failure.tsx";
@@ -189,6 +190,16 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
                     remote={lack !== null}
                     obstacle={whyNoPractice(problem, tests.payload?.tests)}
                     onward={<Onward problem={problem} where={run?.where} onSolution={showSolution} />}
+                    findLine={
+                      <FindLine
+                        python={lack ? null : python}
+                        problem={problem}
+                        tests={tests}
+                        run={run}
+                        change={change}
+                        onLine={file.focusCode}
+                      />
+                    }
                     shared={problem.shared}
                     onLine={file.focusCode}
                     onTry={lack ? null : tryIt}
