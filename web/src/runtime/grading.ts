@@ -96,6 +96,8 @@ export class Grading {
       mistake: null,
       line: null,
       column: null,
+      notices: [],
+      suspect_lines: [],
       output: "",
       tests: [],
     };
