@@ -26,6 +26,7 @@ UNUSED = re.compile(
     | pygments/lexers/(?!(__init__|_mapping|diff|python)\.py)
     | pygments/(styles|formatters)/(?!(__init__|_mapping|terminal)\.py)
     | hypothesis/extra/(?!(__init__|_array_helpers|numpy)\.py)
+    | pyflakes/(?!(__init__|checker|messages)\.py)
     """,
     re.VERBOSE,
 )

@@ -71,3 +71,9 @@ def test_stop_frees_the_processor_from_a_loop_with_no_time_limit(browser, grade,
     browser.evaluate("() => python.stop()")
     eventually(lambda: is_idle(browser))
     assert grade(payload, RIGHT)["verdict"] == "passed"
+
+
+def test_warnings_come_from_pyflakes(browser, url):
+    browser.goto(url)
+    call = "code => python.call('grader.runtimes.browser.worker.lint', 'lint', code, () => {})"
+    assert [(found["from"], found["to"]) for found in browser.evaluate(call, "a = '🙂' + bb")] == [(11, 13)]

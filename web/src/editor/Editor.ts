@@ -6,7 +6,7 @@
 import { history, historyKeymap, isolateHistory, standardKeymap, undo } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, EditorState } from "@codemirror/state";
+import { Annotation, EditorState, StateEffect } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -22,6 +22,7 @@ import { highlighter } from "./highlight.tsx";
 import { indentation } from "./indentation.ts";
 import { keys } from "./keys.ts";
 import { suggestions } from "./suggestions.ts";
+import { type Check, warnings } from "./warnings.ts";
 import "./editor.css";
 
 export interface EditorOptions {
@@ -94,6 +95,11 @@ export class Editor {
     while (head + tail < shorter && old.at(-1 - tail) === code.at(-1 - tail)) tail++;
     const changes = { from: head, to: old.length - tail, insert: code.slice(head, code.length - tail) };
     this.view.dispatch({ changes, annotations: mirrored.of(true) });
+  }
+
+  /** From now on, `check` is asked about the code whenever typing pauses. */
+  showWarnings(check: Check): void {
+    this.view.dispatch({ effects: StateEffect.appendConfig.of(warnings(check)) });
   }
 
   markFault(fault: Fault | null): void {
