@@ -19,7 +19,7 @@ WORSE = [
     Case("loop that catches everything", body(SWALLOWS), shares_get("timeout", "0.5 s")),
     Case("loop outside Python", RIGHT + "sum(iter(int, 1))\n", invalid("top level", "0.5 s")),
     Case("exit at top level", RIGHT + "import posix\nposix._exit(0)\n", invalid("os._exit()")),
-    Case("writes a file", body("open('/tmp/kept', 'w')"), shares_get("error", "cannot use files")),
+    Case("writes a file", body("open('/tmp/kept', 'w')"), shares_get("error", "It cannot write")),
     Case("abort", RIGHT + "import os\nos.abort()\n", invalid("crashed")),
 ]
 
