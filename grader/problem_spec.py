@@ -1,5 +1,6 @@
 """Turns a course's problem into what a judge is told of it, in either runtime."""
 
+import ast
 import base64
 import io
 import zipfile
@@ -11,6 +12,8 @@ from grader.course import Problem
 from grader.course.packages import Package
 from grader.course.provided import module_names
 from grader.judge.spec import Rules, Spec
+from grader.judge.submission.bindings import DEFINITIONS
+from grader.judge.submission.main_guard import is_main_guard
 
 _NOT_NEEDED = frozenset({"__pycache__", "tests", "RECORD"})
 
@@ -36,6 +39,7 @@ def rules_of(problem: Problem) -> Rules:
         module=module if module != "solution" or not problem.isolated else "",
         shared=not problem.isolated,
         is_program=problem.is_program,
+        is_script=not problem.isolated and _acts_on_import(problem.reference),
         writes_files=problem.writes_files,
         forbid=problem.submission.forbid,
         packages=[name for package in packages for name in package.modules],
@@ -44,6 +48,17 @@ def rules_of(problem: Problem) -> Rules:
         provided_modules=module_names(problem.provided),
     )
     return cast(Rules, {key: value for key, value in rules.items() if value})
+
+
+def _acts_on_import(source: str) -> bool:
+    """Whether its top level makes a call for its effect, such as `print(total)`."""
+    try:
+        body = ast.parse(source).body
+    except (SyntaxError, ValueError):
+        return False  # Loading it says so.
+    outside = [node for node in body if not (isinstance(node, DEFINITIONS) or is_main_guard(node))]
+    nodes = (node for statement in outside for node in ast.walk(statement))
+    return any(isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) for node in nodes)
 
 
 def browser_archive(problem: Problem) -> str | None:

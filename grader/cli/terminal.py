@@ -7,7 +7,7 @@ from rich.text import Text
 
 from grader.authoring.printable import one_line, printable
 from grader.cli.common import console, errors
-from grader.judge.report import Detail, Report, Shown, TestResult
+from grader.judge.report import Cell, Detail, Notice, Report, Shown, TestResult, place_of
 
 STYLES = {"passed": "green", "skipped": "dim", "grader_error": "magenta"}
 INDENT = " " * 4
@@ -38,39 +38,59 @@ def headline(file: str, report: Report) -> Text:
 
 
 def brief(file: str, report: Report) -> Text:
-    """One file of a batch: its verdict, and the cause if that is known."""
-    cause = report.message or report.hint
-    if not cause:
-        return headline(file, report)
-    return Text("\n").join([headline(file, report), *_block(cause.splitlines()[0], INDENT, "dim")])
+    """One file of a batch: its verdict, and the cause if that is known, and its first notice."""
+    lines = [headline(file, report)]
+    if cause := report.message or report.hint:
+        lines += _block(cause.splitlines()[0], INDENT, "dim")
+    if report.notices:
+        more = len(report.notices) - 1
+        first = str(report.notices[0]).splitlines()[0]
+        lines += _block(f"{first}{f' ({more} more)' if more else ''}", INDENT, "dim")
+    if report.suspect_lines:
+        lines += _block(f"Look at {_suspects(report)}.", INDENT, "dim")
+    return Text("\n").join(lines)
 
 
 def feedback(file: str, report: Report) -> Text:
     lines = []
     if report.verdict in ("passed", "failed"):
-        lines += [line for test in report.tests for line in _test(test)]
+        lines += [line for test in report.tests for line in _test(test, report.cells)]
     if report.message:
         lines += _block(report.message)
+    if report.notices:
+        lines += [Text(), Text("Notices", "bold")]
+        lines += [line for notice in report.notices for line in _notice(notice)]
     if report.output:
         lines += [Text(), Text("Printed", "bold"), *_block(report.output, INDENT)]
     if report.hint:
         lines += [Text(), Text.assemble(("Hint: ", "bold yellow"), printable(report.hint))]
+    if report.suspect_lines:
+        lines += [Text(), Text.assemble(("Look at: ", "bold yellow"), _suspects(report))]
     return Text("\n").join([*lines, Text(), headline(file, report)])
 
 
-def _test(test: TestResult) -> Iterator[Text]:
+def _notice(notice: Notice) -> list[Text]:
+    first, _, rest = str(notice).partition("\n")
+    return [*_block(first, INDENT), *(_block(rest, INDENT * 2) if rest else [])]
+
+
+def _suspects(report: Report) -> str:
+    return "; ".join(place_of(line, report.cells) for line in report.suspect_lines)
+
+
+def _test(test: TestResult, cells: list[Cell]) -> Iterator[Text]:
     yield Text.assemble(
         (f"{test.status:<7}", STYLES.get(test.status, "red")),
         f" {f'{test.points:g}/{test.max_points:g}':>7}  {one_line(test.title)}",
         (" (secret)" if test.secret else "", "dim"),
     )
     if test.detail:
-        yield from _detail(test.detail)
+        yield from _detail(test.detail, cells)
     elif test.message:
         yield from _block(test.message, INDENT)
 
 
-def _detail(detail: Detail) -> Iterator[Text]:
+def _detail(detail: Detail, cells: list[Cell]) -> Iterator[Text]:
     yield from _block(detail.summary, INDENT)
     if detail.call:
         yield from _labelled("call", _block(detail.call, style="cyan"))
@@ -83,7 +103,7 @@ def _detail(detail: Detail) -> Iterator[Text]:
             shape = _block(shown.shape, style="bold") if shapes_differ else []
             yield from _labelled(label, [*shape, *_marked(shown, "red" if label == "got" else "green")])
     for frame in detail.frames:
-        yield Text(f"{INDENT}line {frame.line}, in {one_line(frame.function)}", "dim")
+        yield Text(f"{INDENT}{place_of(frame.line, cells)}, in {one_line(frame.function)}", "dim")
         yield from _block(frame.source.strip(), INDENT * 2)
     if detail.note:
         yield from _block(detail.note, INDENT, "yellow")

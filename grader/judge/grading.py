@@ -6,23 +6,29 @@ from dataclasses import dataclass
 from grader.judge.client.channel import Channel
 from grader.judge.client.connection import Connection
 from grader.judge.client.errors import Ended
+from grader.judge.client.proxy import LeftOut
+from grader.judge.client.slow_statements import REASONS, find_slow_statements
 from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Trust
-from grader.judge.feedback import render
+from grader.judge.feedback import notices, render
 from grader.judge.feedback.diagnosis import Behaviour, KnownMistake, diagnose
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.fingerprint import fingerprint
 from grader.judge.feedback.relations import relation, shared_relation
-from grader.judge.report import Report, Runtime, Status, TestInfo, TestResult, Verdict
+from grader.judge.feedback.server_paths import without_paths
+from grader.judge.report import Cell, Report, Runtime, Status, TestInfo, TestResult, Verdict
 from grader.judge.repro.search import find_scripts
 from grader.judge.shared.runner import SharedRunner
 from grader.judge.shared.suite import SharedSuite
 from grader.judge.spec import Fault, Profile, Spec
+from grader.judge.submission import notebook
 from grader.judge.suite import faults
 from grader.judge.suite.pytest_adapter import Suite
 from grader.judge.suite.run_test import IsolatedRunner
 from grader.judge.wire.error_info import Kind
+from grader.judge.wire.output import Transcript
+from grader.judge.wire.skipped import Skipped
 
 AnySuite = Suite | SharedSuite
 Runner = IsolatedRunner | SharedRunner
@@ -47,6 +53,13 @@ class _AuthorsFault(Exception):
         self.fault = fault
 
 
+class _Invalid(Exception):
+    """The file cannot be graded, and uses no attempt."""
+
+    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
+        self.message, self.line, self.column = message, line, column
+
+
 class Grading:
     """`profile` is from `reference_run.py`. With none, the submission is believed as the reference is."""
 
@@ -66,6 +79,10 @@ class Grading:
         self._suite = suite
         self._profile = profile
         self._code = code.removeprefix("\ufeff")
+        self._cells: list[Cell] = []
+        self._left_out: LeftOut = ()
+        self._skipped: dict[Skipped, None] = {}
+        self._called: set[str] = set()
         self._open_channel = open_channel
         self._runtime = runtime
         self._options = options
@@ -73,6 +90,7 @@ class Grading:
         self._budget = TimeBudget(suite.spec["cpu_seconds"])
         self._results: list[TestResult] = []
         self._failures: dict[str, Failure] = {}
+        self._output = Transcript()
 
     def run(
         self, mistakes: list[KnownMistake], on_result: Callable[[TestResult], None] = lambda result: None
@@ -84,6 +102,11 @@ class Grading:
                     raise _AuthorsFault(known[info.id])
             with self._suite.provided.in_use():
                 return self._grade(mistakes, on_result)
+        except _Invalid as invalid:
+            self._results = [_result(info, "skipped") for info in self._tests]
+            report = self._report("invalid")
+            report.message, report.line, report.column = invalid.message, invalid.line, invalid.column
+            return report
         except _AuthorsFault as error:
             spec = self._suite.spec
             return Report.grader_error(
@@ -91,15 +114,12 @@ class Grading:
             )
 
     def _grade(self, mistakes: list[KnownMistake], on_result: Callable[[TestResult], None]) -> Report:
-        # Secret tests get a process of their own, whose output nobody reads.
+        self._read_notebook()
+        # Secret tests get a process of their own, whose output and notices nobody reads.
         trust = Trust(self._profile)
-        hidden, secret = (self._runner(trust, secret=secret) for secret in (False, True))
-        output = hidden.connection.state.output
+        hidden = self._open(trust)
+        secret = self._runner(trust, secret=True)
         try:
-            try:
-                hidden.open()
-            except Ended as error:
-                return self._invalid(Failure.of(error, hidden.connection.state), output.text())
             self._run_tests(hidden, on_result)
             if self._failures and self._options.shrink:
                 self._add_scripts(hidden.connection)
@@ -112,16 +132,60 @@ class Grading:
         places = {info.id: place for place, info in enumerate(self._tests)}
         self._results.sort(key=lambda result: places[result.id])
         passed = bool(self._results) and all(result.status == "passed" for result in self._results)
-        report = self._report("passed" if passed else "failed", output.text())
+        report = self._report("passed" if passed else "failed")
         if self._failures and self._options.diagnose:
             self._advise(report, mistakes)
         return report
 
+    def _read_notebook(self) -> None:
+        if notebook.is_json(self._code):
+            try:
+                self._code = notebook.as_text(self._code)
+            except ValueError as error:
+                raise _Invalid(str(error)) from None
+        self._cells = notebook.cells_of(self._code)
+
+    def _open(self, trust: Trust) -> Runner:
+        """The hidden tests' runner, with the code loaded."""
+        runner = self._runner(trust, secret=False)
+        state = runner.connection.state
+        self._output, self._skipped = state.output, state.skipped
+        try:
+            runner.open()
+            return runner
+        except BaseException as error:
+            runner.connection.close()
+            if not isinstance(error, Ended):
+                raise
+            failure = Failure.of(error, state)
+        if self._cells and failure.kind in REASONS and not self._left_out:
+            self._left_out = find_slow_statements(self._code, self._open_channel, state)
+            if self._left_out:
+                self._budget = TimeBudget(self._budget.limit)
+                return self._open(trust)
+        raise self._not_loaded(failure)
+
+    def _not_loaded(self, failure: Failure) -> _Invalid:
+        frames = render.frames_of(failure, self._code)
+        message = render.load_message(failure, frames, self._cells)
+        return _Invalid(message, frames[-1].line if frames else None, failure.column)
+
+    def _check_loaded(self, failure: Failure, *, secret: bool) -> None:
+        """Raises _Invalid if the test failed for what loading left out."""
+        if failure.kind is Kind.FORBIDDEN and not secret:  # In a file that a notebook wrote.
+            raise self._not_loaded(failure)
+        if not (needed := notices.needed_name(failure, self._skipped)):
+            return
+        if not secret:
+            raise _Invalid(*notices.why_invalid(*needed, self._skipped, self._cells))
+        # An invalid file is free, so it must not be able to choose when to be one by a secret test's inputs.
+        if (failure.call.name if failure.call else failure.unit) not in self._called:
+            raise _Invalid(notices.NEEDED_IN_SECRET)
+
     def _runner(self, trust: Trust, *, secret: bool) -> Runner:
         suite = self._suite
-        connection = Connection(
-            self._code, self._open_channel, RunState.for_spec(suite.spec, self._budget, trust)
-        )
+        state = RunState.for_spec(suite.spec, self._budget, trust)
+        connection = Connection(self._code, self._open_channel, state, self._left_out)
         if isinstance(suite, SharedSuite):
             return SharedRunner(suite, connection, secret=secret)
         return IsolatedRunner(suite, connection, secret=secret)
@@ -148,6 +212,10 @@ class Grading:
         # What the reference got past is not beyond the boundary, so the submission has brought it about.
         if run.fault and self._profile and info.id in self._profile["failed"]:
             raise _AuthorsFault(run.fault)
+        if self._skipped or self._cells:
+            if run.first:
+                self._check_loaded(run.first, secret=info.secret)
+            self._called |= run.used
         if run.first and not info.secret:
             self.behaviour["failures"][info.id] = fingerprint(run.first, run.case, run.example)
         self.seconds[info.id] = self._budget.test_used
@@ -159,7 +227,7 @@ class Grading:
         if not info.secret:
             self._failures[info.id] = failure
             result.detail = render.detail_of(failure, self._code)
-            result.message = render.message_of(result.detail)
+            result.message = render.message_of(result.detail, self._cells)
         return result
 
     def _advise(self, report: Report, mistakes: list[KnownMistake]) -> None:
@@ -182,19 +250,11 @@ class Grading:
                     compared[result.id]
                 )
                 result.detail.note = " ".join(filter(None, [result.detail.note, note])) or None
-                result.message = render.message_of(result.detail)
+                result.message = render.message_of(result.detail, self._cells)
         if len(set(notes.values())) == 1 and len(notes) > 1:
             report.hint = notes.popitem()[1]
 
-    def _invalid(self, failure: Failure, output: str) -> Report:
-        self._results = [_result(info, "skipped") for info in self._tests]
-        report = self._report("invalid", output)
-        frames = render.frames_of(failure, self._code)
-        report.message = render.load_message(failure, frames)
-        report.line, report.column = frames[-1].line if frames else None, failure.column
-        return report
-
-    def _report(self, verdict: Verdict, output: str) -> Report:
+    def _report(self, verdict: Verdict) -> Report:
         return Report(
             problem=self._suite.spec["slug"],
             problem_version=self._suite.spec["version"],
@@ -202,7 +262,9 @@ class Grading:
             verdict=verdict,
             score=round(sum(result.points for result in self._results), 9),
             max_score=round(sum(result.max_points for result in self._results), 9),
-            output=output,
+            notices=notices.notices_of(self._skipped, self._cells),
+            cells=self._cells,
+            output=without_paths(self._output.text()),
             tests=self._results,
         )
 

@@ -55,6 +55,32 @@ class Notice:
     cell: int | None
     message: str
 
+    def __str__(self) -> str:
+        return f"{_place(self.cell, self.line).capitalize()}: {self.message}"
+
+
+@dataclass
+class Cell:
+    """Where a notebook's code cell starts, in the text that its cells were joined into."""
+
+    number: int
+    line: int
+
+
+def cell_and_line(line: int, cells: list[Cell]) -> tuple[int | None, int]:
+    """The cell that holds a line of the joined text, if any, and the line within that cell."""
+    cell = next((cell for cell in reversed(cells) if cell.line <= line), None)
+    return (cell.number, line - cell.line + 1) if cell else (None, line)
+
+
+def place_of(line: int, cells: list[Cell]) -> str:
+    """Such as "line 12", or "cell 3, line 2"."""
+    return _place(*cell_and_line(line, cells))
+
+
+def _place(cell: int | None, line: int) -> str:
+    return f"line {line}" if cell is None else f"cell {cell}, line {line}"
+
 
 @dataclass(frozen=True)
 class TestInfo:
@@ -106,6 +132,8 @@ class Report:
     notices: list[Notice] = field(default_factory=list)
     suspect_lines: list[int] = field(default_factory=list)
     """Empty unless they were searched for."""
+    cells: list[Cell] = field(default_factory=list)
+    """For a notebook. All line numbers but those of notices count through its joined cells."""
     output: str = ""
     tests: list[TestResult] = field(default_factory=list)
 
@@ -117,7 +145,8 @@ class Report:
     def from_dict(cls, data: dict[str, Any]) -> Self:
         notices = [Notice(**notice) for notice in data.get("notices", ())]
         tests = [TestResult.from_dict(test) for test in data["tests"]]
-        return cls(**{**data, "notices": notices, "tests": tests})
+        cells = [Cell(**cell) for cell in data.get("cells", ())]
+        return cls(**{**data, "notices": notices, "cells": cells, "tests": tests})
 
     @classmethod
     def grader_error(cls, problem: str, version: str, runtime: Runtime, message: str) -> Self:

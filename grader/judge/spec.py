@@ -13,6 +13,8 @@ class Rules(TypedDict, total=False):
     shared: bool
     """Whether the tests run in its process: `isolated = false`."""
     is_program: bool
+    is_script: bool
+    """Whether the reference acts when it is imported, so that a shared test may import it to run it."""
     writes_files: bool
     """Whether shared tests get a file system in memory."""
     forbid: list[str]

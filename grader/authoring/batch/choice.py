@@ -10,6 +10,7 @@ from grader.authoring.batch.submissions import Batch, Submission
 from grader.authoring.source import definitions, is_public, parse
 from grader.course import Problem
 from grader.course.problem import TEST_FILES
+from grader.judge.submission.notebook import HEADING
 
 _TEST_FILE = re.compile(r"test_.*|.*_test|conftest")
 
@@ -83,7 +84,7 @@ class Chooser:
         return _stem(file) == self._stem
 
     def _is_starter(self, file: Submission) -> bool:
-        return file.error is None and file.code.split() == self._problem.starter.split()
+        return file.error is None and HEADING.sub("", file.code).split() == self._problem.starter.split()
 
     def _defines_answer(self, file: Submission) -> bool:
         return bool(self._definition and self._definition.search(file.code))

@@ -15,7 +15,8 @@ def write_marks(path: Path, tests: list[TestInfo], graded: list[tuple[Submission
     # Without the byte-order mark, Excel misreads accented names.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow([*COLUMNS, *(_cell(test.id) for test in tests)])
+        # The notices come last, so that a script which counts columns finds the others where they were.
+        writer.writerow([*COLUMNS, *(_cell(test.id) for test in tests), "notices"])
         for submission, report in graded:
             writer.writerow(map(_cell, _row(submission, report, tests)))
 
@@ -35,6 +36,7 @@ def _row(submission: Submission, report: Report, tests: list[TestInfo]) -> list[
         report.mistake,
         report.message,
         *(points.get(test.id, 0) if marked else None for test in tests),
+        " | ".join(map(str, report.notices)),
     ]
 
 

@@ -1,5 +1,6 @@
 """Finds the submissions in files, folders and archives. A bad file becomes a submission that says why."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -7,13 +8,14 @@ from importlib.util import decode_source
 from pathlib import Path, PurePath
 from typing import IO
 
-from grader.authoring.batch.archive import MIB, ZIP_ERRORS, Unreadable, open_archive
+from grader.authoring.batch.archive import KIB, MIB, ZIP_ERRORS, Unreadable, open_archive
 from grader.authoring.batch.lms import Student, student_of
-from grader.authoring.batch.notebook import as_module, python_cells
+from grader.judge.submission import notebook
 from grader.limits import MAX_CODE_BYTES, MAX_CODE_KIB
 
 MAX_NOTEBOOK = 32 * MIB
 SUFFIXES = (".py", ".ipynb")
+_PYTHON = re.compile(r"\s*(?:#|\"\"\"|(?:import|from|def|class) )")
 
 
 @dataclass(frozen=True)
@@ -133,29 +135,36 @@ def _read(name: str, entry: _Entry) -> Submission:
 
 
 def _code(entry: _Entry) -> str:
-    if entry.path.suffix.lower() != ".ipynb":
-        data = _bytes(entry, MAX_CODE_BYTES, f"{MAX_CODE_KIB} KiB")
-        try:
-            return decode_source(data)
-        except (SyntaxError, ValueError, LookupError) as error:
-            raise Unreadable(f"Python cannot read this file as text ({error}). Save it as UTF-8.") from None
+    """The content decides what is a notebook, as students rename files to get them past a form."""
+    data = _bytes(entry, MAX_CODE_BYTES + 1)
+    opening = data[:KIB].decode("utf-8-sig", errors="ignore")
+    if notebook.is_json(opening) or (entry.path.suffix.lower() == ".ipynb" and not _PYTHON.match(opening)):
+        return _notebook_code(data if len(data) <= MAX_CODE_BYTES else _bytes(entry, MAX_NOTEBOOK + 1))
+    if len(data) > MAX_CODE_BYTES:
+        raise Unreadable(f"The file is over the limit of {MAX_CODE_KIB} KiB.")
     try:
-        cells = python_cells(_bytes(entry, MAX_NOTEBOOK, f"{MAX_NOTEBOOK // MIB} MiB"))
+        return decode_source(data)
+    except (SyntaxError, ValueError, LookupError) as error:
+        raise Unreadable(f"Python cannot read this file as text ({error}). Save it as UTF-8.") from None
+
+
+def _notebook_code(data: bytes) -> str:
+    if len(data) > MAX_NOTEBOOK:
+        raise Unreadable(f"The file is over the limit of {MAX_NOTEBOOK // MIB} MiB. Clear its outputs.")
+    try:
+        code = notebook.as_text(data)
     except ValueError as error:
-        raise Unreadable(f"This is not a readable notebook: {error}.") from None
-    if len("".join(cells).encode(errors="replace")) > MAX_CODE_BYTES:
+        raise Unreadable(str(error)) from None
+    if len(code.encode(errors="replace")) > MAX_CODE_BYTES:
         raise Unreadable(f"The notebook's code is over the limit of {MAX_CODE_KIB} KiB.")
-    return as_module(cells)
+    return code
 
 
-def _bytes(entry: _Entry, limit: int, limit_in_words: str) -> bytes:
+def _bytes(entry: _Entry, most: int) -> bytes:
     try:
         with entry.open() as file:
-            data = file.read(limit + 1)
+            return file.read(most)
     except OSError as error:
         raise Unreadable(f"The file cannot be read: {error.strerror or error}.") from None
     except ZIP_ERRORS as error:
         raise Unreadable(f"The file is damaged: {error}.") from None
-    if len(data) > limit:
-        raise Unreadable(f"The file is over the limit of {limit_in_words}.")
-    return data

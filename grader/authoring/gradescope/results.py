@@ -14,6 +14,7 @@ def results_of(report: Report) -> dict[str, Any]:
         return no_mark(report.message or "The grader failed.")
     parts = [
         report.message,
+        *(f"Notice. {notice}" for notice in report.notices),
         report.hint and f"Hint: {report.hint}",
         report.output and f"Your code printed:\n{report.output}",
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.judge.client.channel import Channel
-from grader.judge.client.proxy import Forwarder
+from grader.judge.client.proxy import Forwarder, LeftOut
 from grader.judge.client.remote_module import Reply
 from grader.judge.client.state import RunState
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind
@@ -14,7 +14,10 @@ __tracebackhide__ = True
 
 
 class Connection:
-    def __init__(self, code: str, open_channel: Callable[[], Channel], state: RunState) -> None:
+    def __init__(
+        self, code: str, open_channel: Callable[[], Channel], state: RunState, left_out: LeftOut = ()
+    ) -> None:
+        self._left_out = left_out
         self.code = code
         self.state = state
         self.load_seconds = 0.0
@@ -29,7 +32,7 @@ class Connection:
             self._forwarder = Forwarder(self._open_channel(), self.state)
             self.state.log.start_module()
             try:
-                self._solution, self.load_seconds = self._forwarder.load(self.code)
+                self._solution, self.load_seconds = self._forwarder.load(self.code, self._left_out)
             except BaseException:
                 self.close()
                 raise

@@ -24,6 +24,8 @@ from grader.judge.wire.type_info import OPERATORS
 
 __tracebackhide__ = True
 
+LeftOut = tuple[tuple[int, str], ...]
+"""The index of each top-level statement that is not to be run, and the reason."""
 Step = tuple[Any, ...]
 """A name, then the arguments."""
 
@@ -45,9 +47,9 @@ class Forwarder:
         self._kept = {MODULE}
         """The module and what was read from it or from a class, which a test may keep for the next."""
 
-    def load(self, code: str) -> tuple[Any, float]:
+    def load(self, code: str, left_out: LeftOut) -> tuple[Any, float]:
         """The module's proxy, and the seconds that loading took."""
-        reply = self.module.request(Request(Op.LOAD, args=(code,)), ["<load>"], 2)
+        reply = self.module.request(Request(Op.LOAD, args=(code, left_out)), ["<load>"], 2)
         match reply:
             case [module, tuple(members)], None, _ if (
                 remote := remote_of(module)

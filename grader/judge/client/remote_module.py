@@ -17,6 +17,7 @@ from grader.judge.wire.endpoint import MALFORMED, JudgeEndpoint, notes_of
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, checked_error, with_error_info
 from grader.judge.wire.messages import Notes, Op, Request
 from grader.judge.wire.reader import Reader
+from grader.judge.wire.skipped import MAX_SKIPPED, checked_skipped
 
 __tracebackhide__ = True
 
@@ -151,6 +152,8 @@ class RemoteModule:
         try:
             reader = Reader(message)
             notes = self._take_output(reader)
+            if "skipped" in notes and len(self._state.skipped) < MAX_SKIPPED:
+                self._state.skipped |= dict.fromkeys(map(checked_skipped, notes["skipped"][:MAX_SKIPPED]))
             values = self.endpoint.read(reader, two_way=two_way)
             warnings = self._context.apply(notes, objects.class_named)
         except (BadMessage, *MALFORMED):

@@ -8,6 +8,7 @@ from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Habit, Trust
 from grader.judge.spec import Rules, Spec
 from grader.judge.wire.output import Transcript
+from grader.judge.wire.skipped import Skipped
 
 __tracebackhide__ = True
 
@@ -33,6 +34,8 @@ class RunState:
     may_change_arguments: bool = False
     rules: Rules = field(default_factory=Rules)
     output: Transcript = field(default_factory=Transcript)
+    skipped: dict[Skipped, None] = field(default_factory=dict)
+    """The parts of the file that the submission's side has left out, each once."""
     log: CallLog = field(default_factory=CallLog)
     calls: list[Call] = field(default_factory=list)
     """Those of the current example."""

@@ -8,8 +8,10 @@ from grader.judge.client.state import Call
 from grader.judge.feedback.call_source import call_source
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.output_diff import diff_output, show_output
+from grader.judge.feedback.server_paths import without_paths
 from grader.judge.feedback.show import show, source
-from grader.judge.report import Detail, Frame, Shown
+from grader.judge.report import Cell, Detail, Frame, Shown, place_of
+from grader.judge.submission.notebook import lines_of
 from grader.judge.wire.error_info import Kind
 from grader.judge.wire.messages import MODULE
 from grader.judge.wire.output import storable
@@ -23,7 +25,9 @@ _SHOWN_ONLY_LAST = ("__bool__", "__eq__", "__ne__", "__hash__", "__repr__", "__s
 
 
 def detail_of(failure: Failure, code: str) -> Detail:
-    detail = Detail(storable(failure.summary), note=failure.note, frames=frames_of(failure, code))
+    detail = Detail(
+        storable(without_paths(failure.summary)), note=failure.note, frames=frames_of(failure, code)
+    )
     if failure.stdin is not None:
         _add_program_run(detail, failure, failure.stdin)
     elif failure.source:
@@ -54,7 +58,7 @@ def _add_program_run(detail: Detail, failure: Failure, stdin: str) -> None:
 
 
 def frames_of(failure: Failure, code: str) -> list[Frame]:
-    lines = re.split(r"\r\n|\r|\n", code) if failure.frames else []
+    lines = lines_of(code) if failure.frames else []
     return [
         Frame(number, storable(function), storable(lines[number - 1].rstrip()[:_MAX_SOURCE]))
         for number, function in failure.frames
@@ -62,7 +66,7 @@ def frames_of(failure: Failure, code: str) -> list[Frame]:
     ]
 
 
-def message_of(detail: Detail) -> str:
+def message_of(detail: Detail, cells: list[Cell] | None = None) -> str:
     parts = [*filter(None, [detail.summary, detail.note])]
     if detail.call:
         parts.append("Call:\n" + textwrap.indent(detail.call, "    "))
@@ -74,23 +78,25 @@ def message_of(detail: Detail) -> str:
         if shown
     ]
     parts += [
-        f"Line {frame.line}, in {frame.function}:\n    {frame.source.strip()}" for frame in detail.frames
+        f"{place_of(frame.line, cells or []).capitalize()}, in {frame.function}:\n    {frame.source.strip()}"
+        for frame in detail.frames
     ]
     return "\n".join(parts)
 
 
-def load_message(failure: Failure, frames: list[Frame]) -> str:
+def load_message(failure: Failure, frames: list[Frame], cells: list[Cell]) -> str:
     """Why the code did not load."""
     if failure.kind not in (Kind.SYNTAX, Kind.FORBIDDEN):
         opening = "Your file did not load: its top level, outside any function, failed."
-        return message_of(Detail(storable(f"{opening}\n{failure.summary}"), frames=frames))
+        return message_of(
+            Detail(storable(f"{opening}\n{without_paths(failure.summary)}"), frames=frames), cells
+        )
     if not frames:
         return storable(failure.summary)
     frame, column = frames[0], failure.column or 1
     pointer = re.sub(r"\S", " ", frame.source[: column - 1]) + "^"
-    return storable(
-        f"{failure.summary}\nLine {frame.line}, column {column}:\n    {frame.source}\n    {pointer}"
-    )
+    place = place_of(frame.line, cells).capitalize()
+    return storable(f"{failure.summary}\n{place}, column {column}:\n    {frame.source}\n    {pointer}")
 
 
 def _labelled(label: str, shown: Shown, *, is_output: bool) -> str:

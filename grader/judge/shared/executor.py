@@ -1,11 +1,12 @@
 """Answers the judge's requests where the tests run beside the submission. Nothing here is trusted."""
 
+import importlib
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from types import FrameType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -55,6 +56,7 @@ class SharedExecutor(Executor):
         self._importer = Importer(rules)
         self._threads = InlineThreads()
         self._session: Session
+        self._is_testing = False
         self._files: MemoryFiles | None = None
 
     def release(self) -> None:
@@ -76,7 +78,8 @@ class SharedExecutor(Executor):
 
     def _do_load(self, request: Request, emit: Emit) -> None:
         """The code runs when a test imports it, as it would under pytest."""
-        loader = MemoryLoader(self._compile(request.args[0]), request.args[0])
+        code = self._code = self._compile(*request.args)
+        loader = MemoryLoader(code.code, request.args[0], self._run_top_level, code.run_as_program)
         self._importer.add_submission(loader)
         self._session = Session.take()
         self._session.submission = self._name, loader
@@ -91,6 +94,20 @@ class SharedExecutor(Executor):
         reseed()
         emit(self._module)
         emit(())
+
+    def _run_top_level(self, names: dict[str, Any]) -> None:
+        """A test that imports a script runs it, and must see its errors."""
+        is_run = self._is_testing and self._rules.get("is_script") and not self._rules.get("is_program")
+        (self._code.run_as_program if is_run else self._code.run)(names)
+
+    def _do_import(self, _request: Request, emit: Emit) -> None:
+        with self._as_under_pytest():
+            importlib.import_module(self._name)
+        emit(None)
+
+    def _do_step(self, request: Request, emit: Emit) -> None:
+        with usual_python(), self._threads.in_use():
+            super()._do_step(request, emit)
 
     def _do_collect(self, request: Request, emit: Emit) -> None:
         has_conftest = "conftest" in self._rules.get("provided_modules", ())
@@ -112,6 +129,7 @@ class SharedExecutor(Executor):
 
     def _do_test(self, request: Request, emit: Emit) -> None:
         cases, outcomes = self._session.cases[request.name], []
+        self._is_testing = True
         with self._as_under_pytest():
             for item in (cases[number] for number in request.args[0]):
                 self._threads.used = False

@@ -60,6 +60,7 @@ class Importer(MetaPathFinder):
         """Tests may load the submission as a file, though it is in none."""
         name = self._rules.get("module", MODULE_NAME)
         code, get_code, run_path = self._loaders[name].code, SourceFileLoader.get_code, runpy.run_path
+        exec_module = SourceFileLoader.exec_module
 
         def is_submission(path: str) -> bool:
             return os.path.abspath(path) == os.path.abspath(os.path.join(self._folder, code.co_filename))
@@ -67,12 +68,19 @@ class Importer(MetaPathFinder):
         def code_of(loader: SourceFileLoader, fullname: str) -> CodeType | None:
             return code if is_submission(loader.path) else get_code(loader, fullname)
 
+        def execute(loader: SourceFileLoader, module: ModuleType) -> None:
+            if not is_submission(loader.path):
+                return exec_module(loader, module)
+            own = self._loaders[name]
+            return (own.run_as_program if module.__name__ == "__main__" else own.run)(vars(module))
+
         def run(path_name: Any, init_globals: Any = None, run_name: str | None = None) -> dict[str, Any]:
             if not is_submission(path_name):
                 return run_path(path_name, init_globals, run_name)
             return runpy.run_module(name, init_globals, run_name or "<run_path>", alter_sys=True)
 
         patch.setattr(SourceFileLoader, "get_code", code_of)
+        patch.setattr(SourceFileLoader, "exec_module", execute)
         patch.setattr(runpy, "run_path", run)
 
     def find_spec(

@@ -8,8 +8,10 @@ from grader.judge.shared.records import Raised
 from grader.judge.shared.remote import RemoteTestFile
 from grader.judge.shared.suite import SharedSuite, SharedTest
 from grader.judge.spec import HIDDEN, SECRET
+from grader.judge.submission.notebook import cells_of
 from grader.judge.suite.run_test import TestRun
 from grader.judge.wire.error_info import ErrorInfo, Kind
+from grader.judge.wire.messages import Op
 
 _NOT_FOUND = "With your code, the test file does not have this test, or not all of its cases."
 _SUBTEST_SKIPPED = "The test did not run: with your code, one of its subtests was skipped."
@@ -26,6 +28,12 @@ class SharedRunner:
 
     def open(self) -> None:
         self._remote.collect() if self.tests else self.connection.open()
+        rules = self.connection.state.rules
+        # Only this process's notices are shown, and only now can a notebook's slow statements be left out.
+        if (not self.tests or cells_of(self.connection.code)) and not (
+            rules.get("is_script") or rules.get("is_program")
+        ):
+            self.connection.ask(Op.IMPORT)
 
     def run(self, info: TestInfo, *, shrink: bool) -> TestRun:
         self.connection.state.budget.start_test()

@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.judge.spec import Rules
 from grader.judge.submission.environment import new_module
+from grader.judge.submission.loader import Run
 
 _CONTAINERS = (list, dict, set, deque)
 
@@ -26,12 +28,18 @@ class Outline(NamedTuple):
     """Whether the module starts with an empty container, or has a function that assigns to a global."""
 
 
-def console_scope(code: CodeType) -> dict[str, Any]:
+def console_scope(run: Run, rules: Rules | None) -> dict[str, Any]:
     """Run the submission in a new module, with the tests' seeds, and give the names that a script sees."""
-    module = new_module(None)
-    exec(code, vars(module))
-    # A copy, so that a file which forgot to import NumPy still fails here as it does in the tests.
-    return {"np": np, **vars(module)}
+    module = new_module(rules)
+    run(vars(module))
+    return script_names(module)
+
+
+def script_names(module: ModuleType) -> dict[str, Any]:
+    """A copy, so that a file which forgot to import NumPy still fails here as it does in the tests."""
+    # A notebook's written files supply theirs only on request.
+    supplied = getattr(module, "__all__", ()) if "__getattr__" in vars(module) else ()
+    return {"np": np, **{name: getattr(module, name) for name in supplied}, **vars(module)}
 
 
 def own_definitions(module: ModuleType) -> dict[str, Any]:

@@ -4,23 +4,22 @@ Nothing here is trusted: the submission shares this interpreter, and the most th
 this code is to choose its own messages.
 """
 
-import ast
 import itertools
 import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from operator import is_
-from types import CodeType, FrameType, ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from grader.judge.spec import Rules
-from grader.judge.submission import arguments, console, explain, forbid
+from grader.judge.submission import arguments, console, explain
 from grader.judge.submission.environment import (
     MODULE_NAME,
     Environment,
@@ -33,6 +32,7 @@ from grader.judge.submission.loader import load_on_first_use
 from grader.judge.submission.program import run_as_main
 from grader.judge.submission.references import SubmissionObjects
 from grader.judge.submission.repeat import repeat
+from grader.judge.submission.student_code import StudentCode
 from grader.judge.wire import codec
 from grader.judge.wire.codec import NUMBERS, BadMessage, Unsendable
 from grader.judge.wire.data_types import SCALARS
@@ -42,6 +42,7 @@ from grader.judge.wire.messages import MODULE, Notes, Op, Request, with_repeats
 from grader.judge.wire.output import Capture
 from grader.judge.wire.reader import Reader
 from grader.judge.wire.rng import GlobalRngs
+from grader.judge.wire.skipped import MAX_SKIPPED, Skipped
 from grader.judge.wire.snapshots import detached
 from grader.judge.wire.special_methods import FORWARDED, special_method
 from grader.judge.wire.writer import Writer
@@ -70,7 +71,10 @@ class Executor:
         self._depth = 0
         self._results: list[Any] = []
         self._warnings: list[warnings.WarningMessage] = []
-        self._code = compile("", filename, "exec")
+        self._text = ""
+        self._code: StudentCode
+        self._steps: Iterator[None]
+        self._skipped: list[Skipped] = []
         self._members: dict[str, Any]
         """The functions and classes that the judge was told of, and so does not ask for."""
         self._reset(two_way=False)
@@ -132,7 +136,7 @@ class Executor:
             self._objects.copied_objects.clear()
         if self._two_way or (call := self._endpoint.read_flat(message)) is None:
             reader = Reader(message)
-            if reader.nodes[0] == Op.LOAD:
+            if reader.nodes[0] in (Op.LOAD, Op.PREPARE):
                 self._reset(two_way="two_way" in reader.notes)
             return self._reply(partial(self._perform, reader), Notes())
         try:
@@ -185,7 +189,7 @@ class Executor:
             # Make room to write the reply. The judge loads the code afresh after this.
             traceback.clear_frames(error.__traceback__)
             self.release()
-        notes["error"] = info = explain.explain(error, self.filename)
+        notes["error"] = info = explain.explain(error, self.filename, self._text)
         error.__traceback__ = None
         if isinstance(error, JudgeError) or info.kind is Kind.MEMORY:
             return []
@@ -203,6 +207,8 @@ class Executor:
                 (name_of(w.category), str(w.message)) for w in self._warnings[:_MAX_WARNINGS]
             ]
             self._warnings.clear()
+        if self._skipped:
+            notes["skipped"], self._skipped = self._skipped[:MAX_SKIPPED], []
         if self._global_rngs and (changes := self._global_rngs.take_changes()):
             notes["global_rngs"] = changes
         if self._rebound or not all(
@@ -272,24 +278,33 @@ class Executor:
     def _do_load(self, request: Request, emit: Emit) -> None:
         self._module = new_module(self._rules)
         self._objects.export(self._module)
-        self._code = self._compile(request.args[0])
+        self._code = self._compile(*request.args)
         if self._rules.get("is_program"):
-            load_on_first_use(self._module, self._code)
+            load_on_first_use(self._module, self._code.run)
         else:
-            exec(self._code, vars(self._module))
+            self._code.run(vars(self._module))
         self._members = console.own_definitions(self._module)
         emit(self._module)
         emit(tuple(self._members.items()))
 
-    def _compile(self, source: str) -> CodeType:
-        code = compile(source, self.filename, "exec", dont_inherit=True)
-        if forbidden := self._rules.get("forbid"):
-            forbid.check(ast.parse(source), forbidden)
-        return code
+    def _compile(self, text: str, left_out: tuple[tuple[int, str], ...] = ()) -> StudentCode:
+        """With the real terminal an author is at work, who should see every error."""
+        self._text = text
+        on_skip = (lambda skipped, _error: self._skipped.append(skipped)) if self._capture else None
+        return StudentCode(text, self.filename, self._rules, on_skip, dict(left_out))
+
+    def _do_prepare(self, request: Request, emit: Emit) -> None:
+        self._module, self._code = new_module(self._rules), self._compile(*request.args)
+        self._steps = self._code.steps(vars(self._module))
+        emit(len(self._code.source.parts))
+
+    def _do_step(self, _request: Request, emit: Emit) -> None:
+        emit(next(self._steps))
 
     def _do_run(self, request: Request, emit: Emit) -> None:
         reseed()
-        emit(run_as_main(self._code, own_builtins(self._rules), request.args[0], self._own_modules()))
+        built_in, run = own_builtins(self._rules), self._code.run_as_program
+        emit(run_as_main(self.filename, run, built_in, request.args[0], self._own_modules()))
 
     def _do_get(self, request: Request, emit: Emit) -> None:
         emit(self._objects.member(self._objects.target(request.target), request.name))
@@ -327,7 +342,8 @@ class Executor:
     def _do_restart(self, _request: Request, emit: Emit) -> None:
         """Load the code afresh for a script, as the scratch pane does."""
         self.release()
-        self._script_scope = console.console_scope(self._code)
+        self._script_scope = console.console_scope(self._code.run, self._rules)
+        self._skipped.clear()  # The judge has heard of them.
         self._module = self._objects.exports[MODULE] = sys.modules[MODULE_NAME]
         emit(None)
 

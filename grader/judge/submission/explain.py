@@ -7,6 +7,9 @@ from collections.abc import Iterable, Sequence
 from types import FrameType, ModuleType
 from typing import Any
 
+from grader.judge.submission import syntax_errors
+from grader.judge.submission.advice import advice_on
+from grader.judge.submission.notebook import lines_of
 from grader.judge.wire.error_info import (
     MAX_FRAMES,
     ErrorInfo,
@@ -17,12 +20,6 @@ from grader.judge.wire.error_info import (
 )
 
 _MAX_TEXT = 1000
-_USUAL_IMPORTS = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math"}
-_SYNTAX_ADVICE = {
-    "“”‘’": "Replace curly quotes with straight ones.",
-    "−–—": "Replace this dash with a plain minus sign.",
-    "\xa0\u200b": "This invisible character often comes from copied text: retype the line.",
-}
 
 
 class Refused(JudgeError):
@@ -40,13 +37,14 @@ def own_frames(stack: Iterable[tuple[FrameType, int]], filename: str) -> tuple[t
     return tuple(reversed(dict.fromkeys(reversed(lines))))[-MAX_FRAMES:]
 
 
-def explain(error: BaseException, filename: str) -> ErrorInfo:
+def explain(error: BaseException, filename: str, code: str = "") -> ErrorInfo:
+    """`code` is the file's text, for advice on a syntax error."""
     frames = own_frames(traceback.walk_tb(error.__traceback__), filename)
     if known := error_info_of(error):
         return known if known.kind is Kind.FORBIDDEN else known._replace(frames=frames)
     name, text = type(error).__name__, _text_of(error)
     if isinstance(error, SyntaxError) and error.filename == filename:
-        return _syntax(error)
+        return _syntax(error, code)
     if isinstance(error, SystemExit):
         summary = (
             "Your code tried to end the program, with sys.exit(), exit() or quit(). Return a value instead."
@@ -57,7 +55,7 @@ def explain(error: BaseException, filename: str) -> ErrorInfo:
         return ErrorInfo(Kind.MEMORY, text, frames=frames)
     built_in = next(base.__name__ for base in type(error).__mro__ if base.__module__ == "builtins")
     summary = f"{name}: {text}" if text else name
-    if advice := _advice(error):
+    if advice := advice_on(error, text):
         summary += f"\n{advice}"
     return ErrorInfo(Kind.EXCEPTION, summary, built_in, frames)
 
@@ -126,37 +124,9 @@ def _text_of(error: BaseException) -> str:
     return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "…"
 
 
-def _syntax(error: SyntaxError) -> ErrorInfo:
-    summary = f"{type(error).__name__}: {error.msg}"
-    culprit = (error.text or "")[(error.offset or 1) - 1 :][:1]
-    if isinstance(error, TabError):
-        summary += "\nIndent every line with spaces only."
-    for characters, advice in _SYNTAX_ADVICE.items():
-        if culprit and culprit in characters:
-            summary += f"\n{advice}"
+def _syntax(error: SyntaxError, text: str) -> ErrorInfo:
     frames = ((error.lineno, "<module>"),) if error.lineno else ()
-    return ErrorInfo(Kind.SYNTAX, summary, frames=frames, column=max(1, error.offset or 1))
-
-
-def _raised_in(error: BaseException) -> str | None:
-    """The name of the module."""
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    return frames[-1].f_globals.get("__name__") if frames else None
-
-
-def _advice(error: BaseException) -> str | None:
-    if isinstance(error, RecursionError):
-        return "The recursion never ends, or goes too deep. Does every path reach a base case?"
-    if isinstance(error, NotImplementedError):
-        return "This part is still to be written."
-    if isinstance(error, NameError) and error.name in _USUAL_IMPORTS:
-        return f"Add `{_USUAL_IMPORTS[error.name]}` at the top of your file."
-    if isinstance(error, StopIteration) and _raised_in(error) == "unittest.mock":
-        return "Your code asked for more than the test has to give. Does it call input() once too often?"
-    if isinstance(error, RuntimeError) and "start new thread" in str(error):
-        return "A function that the tests call cannot start threads. Do the work directly."
-    if isinstance(error, PermissionError):
-        return (
-            "A submission can read only the provided files. It cannot write, or use the network or processes."
-        )
-    return None
+    # Markup may have been taken off the start of the line.
+    line, parsed = "".join(lines_of(text)[(error.lineno or 1) - 1 :][:1]), (error.text or "").rstrip("\n")
+    column = max(1, error.offset or 1) + (len(line) - len(parsed) if parsed and line.endswith(parsed) else 0)
+    return ErrorInfo(Kind.SYNTAX, syntax_errors.describe(error, text), frames=frames, column=column)

@@ -9,6 +9,7 @@ import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import NamedTuple
 
 from grader.judge.submission.main_guard import is_main_guard
@@ -82,6 +83,17 @@ def _is_breach(name: str, entry: str) -> bool:
         return False
 
 
+def _is_module(name: str) -> bool:
+    """Even one that its package, as NumPy does, imports only on first use."""
+    package, _, last = name.rpartition(".")
+    if name in sys.modules or not (package and _is_module(package)):
+        return name in sys.modules
+    try:
+        return isinstance(getattr(pkgutil.resolve_name(package), last), ModuleType)
+    except (ImportError, AttributeError):
+        return False
+
+
 def _describe(entry: str) -> str:
     if entry == "for":
         return "`for`, in a loop or a comprehension"
@@ -133,7 +145,7 @@ class _Reader:
         ):
             return False
         owners = self._full_names(node.value, scope)
-        return not any(owner in sys.modules or self._is_imported_module(owner) for owner in owners)
+        return not any(_is_module(owner) or self._is_imported_module(owner) for owner in owners)
 
     def _is_imported_module(self, name: str) -> bool:
         imports = (node for node, _ in self._nodes if isinstance(node, ast.Import))

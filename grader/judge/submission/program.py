@@ -7,11 +7,12 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any, Self
 
 from grader.judge.provided import OwnModules
 from grader.judge.submission import explain
+from grader.judge.submission.loader import Run
 from grader.judge.submission.threads import InlineThreads
 from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, with_error_info
 from grader.judge.wire.output import MAX_HEARD
@@ -61,7 +62,9 @@ class _Output(io.RawIOBase):
         """Stays open, whichever of its wrappers is closed."""
 
 
-def run_as_main(code: CodeType, built_in: dict[str, Any], stdin: str, provided: Iterable[str] = ()) -> str:
+def run_as_main(
+    filename: str, run: Run, built_in: dict[str, Any], stdin: str, provided: Iterable[str] = ()
+) -> str:
     """Each run has a new module, and imports the `provided` modules anew."""
     source, output = _Input(stdin), _Output(sys.stdout)
     stdout = io.TextIOWrapper(output, "utf-8", "backslashreplace", "\n", write_through=True)  # type: ignore[type-var]
@@ -73,15 +76,13 @@ def run_as_main(code: CodeType, built_in: dict[str, Any], stdin: str, provided: 
         return built_in["open"](file, mode, *args, **kwargs)
 
     module = ModuleType("__main__")
-    vars(module).update(
-        __builtins__={**built_in, "open": open_file}, __file__=os.path.abspath(code.co_filename)
-    )
+    vars(module).update(__builtins__={**built_in, "open": open_file}, __file__=os.path.abspath(filename))
     outer = sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"], sys.getrecursionlimit()
-    sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"] = source, stdout, [code.co_filename], module
+    sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"] = source, stdout, [filename], module
     try:
         threads = InlineThreads(raises=True)
         with OwnModules(provided).in_use(), _own_library_state(), threads.in_use():
-            exec(code, vars(module))
+            run(vars(module))
             threads.finish()
     except SystemExit as error:
         if error.code not in (None, 0):
@@ -89,11 +90,11 @@ def run_as_main(code: CodeType, built_in: dict[str, Any], stdin: str, provided: 
             raise with_error_info(error, ErrorInfo(Kind.EXCEPTION, summary, "SystemExit")) from None
     except JudgeError as error:
         if source.was_read_past_end:
-            error.info = _past_the_end(error, stdin, code.co_filename)
+            error.info = _past_the_end(error, stdin, filename)
         raise
     except Exception as error:
         if source.was_read_past_end:
-            with_error_info(error, _past_the_end(error, stdin, code.co_filename))
+            with_error_info(error, _past_the_end(error, stdin, filename))
         raise
     finally:
         with suppress(Exception):

@@ -23,7 +23,14 @@ class Op(StrEnum):
     """Call the method `name` of `target`, or `function` if there is one. Operators are special methods."""
     # Only the judge sends the rest.
     LOAD = "load"
-    """Run the source `args[0]` as a new module. The results are it, and its functions and classes."""
+    """Run the source `args[0]` as a new module. The results are it, and its functions and classes.
+
+    `args[1]`, if given, has the index of each statement to leave out, and the reason.
+    """
+    PREPARE = "prepare"
+    """As LOAD, but run nothing yet. The result is the number of statements."""
+    STEP = "step"
+    """Run the next of those statements."""
     PLAY = "play"
     """Make the calls `with_repeats(*args)` on `target`, up to the first that raises. Each has a result."""
     TAKE = "take"
@@ -35,6 +42,8 @@ class Op(StrEnum):
     # These are for tests that share the submission's process.
     COLLECT = "collect"
     """Import the test file `name`, from the sources `args[0]`. The result is its tests, or an error."""
+    IMPORT = "import"
+    """Import the submission, if no test file has."""
     TEST = "test"
     """Run the cases `args[0]` of the test `name`. The result has an outcome for each that ran."""
     # These try a failure's script.
@@ -133,5 +142,7 @@ class Notes(TypedDict, total=False):
     """Each write to "stdout" or "stderr" while the test listens."""
     warnings: list[Any]
     """The class and text of each."""
+    skipped: list[Any]
+    """A `Skipped` for each part of the file that was left out since the last message."""
     rebound: bool
     """A name may no longer stand for the function, class or method that the judge takes it for."""

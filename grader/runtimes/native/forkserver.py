@@ -39,6 +39,7 @@ from grader.runtimes.native.forkserver_protocol import (
     Libraries,
 )
 from grader.runtimes.native.one_processor import use_one_processor
+from grader.runtimes.native.readable_imports import hide_unreadable_modules
 from grader.runtimes.native.sandbox import Mode, Sandbox, Unavailable
 
 # Extensions that link the system's libraries, which a confined process cannot open, and modules that
@@ -71,6 +72,7 @@ def main(control_fd: int, mode: Mode, library: list[str], extras: list[Any]) -> 
     except Unavailable as error:
         control.sendall(str(error).encode())
         return
+    hide_unreadable_modules()
     warm_up()
     # A package that loads a library of its own later must not start threads either.
     kept = {name: value for name, value in os.environ.items() if name.endswith("_NUM_THREADS")}

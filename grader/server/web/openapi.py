@@ -7,7 +7,7 @@ from fastapi import FastAPI
 
 from grader.judge import report
 
-ADDED_LATER = {"Detail": {"script", "stdin"}}
+ADDED_LATER = {"Detail": {"script", "stdin"}, "Report": {"notices", "suspect_lines", "cells"}}
 """Fields that older stored reports lack. A report is sent as it was stored, so these are optional."""
 
 

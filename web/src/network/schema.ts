@@ -2,6 +2,7 @@
 
 export interface Schemas {
   Activity: Activity;
+  Cell: Cell;
   CourseState: CourseState;
   Detail: Detail;
   DisplacedDraft: DisplacedDraft;
@@ -61,6 +62,13 @@ export interface LatestDraft {
    * Whether it differs from the starter.
    */
   started: boolean;
+}
+/**
+ * Where a notebook's code cell starts, in the text that its cells were joined into.
+ */
+export interface Cell {
+  number: number;
+  line: number;
 }
 export interface CourseState {
   title: string;
@@ -228,8 +236,9 @@ export interface Report {
   mistake: string | null;
   line: number | null;
   column: number | null;
-  notices: Notice[];
-  suspect_lines: number[];
+  notices?: Notice[];
+  suspect_lines?: number[];
+  cells?: Cell[];
   output: string;
   tests: TestResult[];
 }

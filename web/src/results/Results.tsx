@@ -5,6 +5,7 @@ import { site } from "../pages/data.ts";
 import type { Report, TestInfo } from "../runtime";
 import { Icon } from "../shell/Icon.tsx";
 import { type FailureContext, Sentence } from "./Failure.tsx";
+import { Notices } from "./Notices.tsx";
 import { type Change, type Run, resultsOf, verdictOf } from "./run.ts";
 import { TestList } from "./TestList.tsx";
 import { Verdict } from "./Verdict.tsx";
@@ -63,6 +64,7 @@ export function Results({
       )}
       {verdict === "passed" && !change && onward}
       {report && <Findings report={report} onLine={context.onLine} />}
+      {report && <Notices report={report} onLine={context.onLine} />}
       {findLine}
       {results.length + pending.length > 0 && (
         <TestList results={results} pending={pending} running={running} {...context} />

@@ -3,8 +3,10 @@
 import gc
 import json
 import os
+import sys
 import traceback
 from importlib import import_module, invalidate_caches
+from types import ModuleType
 
 _PRELOADED = ("numpy.ma", "numpy.testing", "grader.runtimes.browser.worker.scratch")
 
@@ -14,6 +16,8 @@ def warm_up() -> None:
     gc.disable()
     for name in _PRELOADED:
         import_module(name)
+    # `from numpy import *` asks for it. It is left out of the download, since it needs a Fortran compiler.
+    sys.modules["numpy.f2py"] = ModuleType("numpy.f2py")
     import_module("grader.runtimes.browser.worker.grading").warm_up()
     invalidate_caches()  # `importlib.metadata` keeps the library's zip file open.
     gc.collect()

@@ -10,16 +10,18 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, NotRequired, TypedDict
 
-import numpy as np
-
+from grader.judge.feedback.notices import notices_of
 from grader.judge.provided import Provided
 from grader.judge.shared.importer import Importer
 from grader.judge.spec import Rules
-from grader.judge.submission.console import console_scope
+from grader.judge.submission.console import console_scope, script_names
 from grader.judge.submission.environment import MODULE_NAME, fixed_entropy, own_builtins, reseed
 from grader.judge.submission.loader import MemoryLoader
+from grader.judge.submission.notebook import cells_of
 from grader.judge.submission.program import run_as_main
+from grader.judge.submission.student_code import StudentCode
 from grader.judge.wire.output import storable
+from grader.judge.wire.skipped import Skipped
 from grader.runtimes.browser.worker.grading import rules_of
 
 SNIPPET = "scratch"
@@ -71,7 +73,7 @@ def scratch(request: Request, emit: Callable[[str], None]) -> None:
         try:
             names = _run_file(request, filename, rules)
             value, hidden = None, False
-            for statement in _parse(request["snippet"], SNIPPET).body:
+            for statement in ast.parse(_remember(request["snippet"], SNIPPET), SNIPPET).body:
                 value = _run(statement, names)
                 hidden = console.full
                 sys.displayhook(value)
@@ -89,19 +91,29 @@ def scratch(request: Request, emit: Callable[[str], None]) -> None:
 
 def _run_file(request: Request, filename: str, rules: Rules) -> dict[str, Any]:
     """Gives the names that the student's own lines see."""
-    code = compile(_parse(request["code"], filename), filename, "exec")
+
+    def say_skipped(skipped: Skipped, error: BaseException | None) -> None:
+        # The pane's own input ends where the tests' is refused.
+        if isinstance(error, EOFError):
+            skipped = skipped._replace(message=f"{skipped.message}\n{_advice_on_input(request, rules)}")
+        (notice,) = notices_of([skipped], cells)
+        print(str(notice).rstrip())
+
+    text = _remember(request["code"], filename)
+    cells = cells_of(text)
+    code = StudentCode(text, filename, Rules(provided_modules=rules.get("provided_modules", [])), say_skipped)
     if "stdin" in request:
         reseed()
-        run_as_main(code, own_builtins(None), request["stdin"])
+        run_as_main(filename, code.run_as_program, own_builtins(None), request["stdin"])
         return {}
     if "module" not in rules:
-        return console_scope(code)
+        return console_scope(code.run, None)
     importer = Importer(rules, refuses_others=False)
-    importer.add_submission(MemoryLoader(code, request["code"].removeprefix("\ufeff")))
+    importer.add_submission(MemoryLoader(code.code, text, code.run))
     sys.meta_path.insert(0, importer)
     sys.modules.pop(rules["module"], None)
     reseed()
-    return {"np": np, **vars(importlib.import_module(rules["module"]))}
+    return script_names(importlib.import_module(rules["module"]))
 
 
 def _run(statement: ast.stmt, names: dict[str, Any]) -> Any:
@@ -112,10 +124,11 @@ def _run(statement: ast.stmt, names: dict[str, Any]) -> Any:
     return None
 
 
-def _parse(source: str, name: str) -> ast.Module:
+def _remember(source: str, name: str) -> str:
+    """So that tracebacks show its lines."""
     source = source.removeprefix("\ufeff")
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    return ast.parse(source, name)
+    return source
 
 
 def _own_traceback(error: BaseException, filename: str) -> str:
