@@ -215,6 +215,7 @@ class Grading:
         if self._skipped or self._cells:
             if run.first:
                 self._check_loaded(run.first, secret=info.secret)
+                self._called.add(run.first.unit)
             self._called |= run.used
         if run.first and not info.secret:
             self.behaviour["failures"][info.id] = fingerprint(run.first, run.case, run.example)

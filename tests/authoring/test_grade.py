@@ -114,7 +114,7 @@ def test_an_lms_zip_becomes_marks(root):
     with zipfile.ZipFile(root / "lms.zip", "w") as archive:
         archive.writestr("=1+1_007_1_hw.py", RIGHT)
         archive.writestr("bad_2_2_hw.ipynb", "{")
-        archive.writestr("exit_3_3_hw.py", "import os\nos._exit(0)")
+        archive.writestr("exit_3_3_hw.py", "import posix\nposix._exit(0)")
         archive.writestr("zoë_LATE_4_4_hw.ipynb", notebook("%matplotlib inline", WRONG))
     run = grade(root, "lms.zip", "--csv", "marks.csv")
     assert run.returncode == 1 and "4 files" in run.stdout

@@ -1,6 +1,5 @@
 """Finding the code in files, notebooks, folders and archives."""
 
-import ast
 import zipfile
 
 import pytest
@@ -42,6 +41,8 @@ def test_files_are_read_as_python_reads_them(tmp_path, saved):
         ("a.py", RIGHT.encode("utf-16"), "Save it as UTF-8"),
         ("a.py", "x = 'é'".encode("latin-1"), "Save it as UTF-8"),
         ("a.py", "#" * 300_000, "limit of 256 KiB"),
+        ("a.ipynb", "\n<!DOCTYPE html>", "it is a web page"),
+        ("a.ipynb", '{"cells": "é"}'.encode("cp1252"), "it is not UTF-8"),
         ("a.ipynb", "", "it is empty"),
         ("a.ipynb", notebook(RIGHT)[:-20], "JSON is broken"),
         ("a.ipynb", "[" * 100_000, "not a readable notebook"),
@@ -54,28 +55,12 @@ def test_an_unreadable_file_says_why(tmp_path, name, content, cause):
     assert cause in one(tmp_path / name, content).error
 
 
-@pytest.mark.parametrize(
-    ("cells", "python"),
-    [
-        (["%matplotlib inline\nx = 1", "!pip install it's\ny = 2"], "x = 1\ny = 2"),
-        (["%%time\nx = 1", "%%bash\necho 'hi", "%%writefile a.py\ny = 2"], "x = 1\ny = 2"),
-        (["files = !ls\nnp.sum?\n?np.sum\nx = 1"], "x = 1"),
-        (["!pip install a \\\n  b\nx = 1"], "x = 1"),
-        (["x = (7\n     % 2)\ny = 7 \\\n % 2"], "x = 7 % 2\ny = 7 % 2"),
-        (['x = """\n%s\n!\n"""'], r'x = "\n%s\n!\n"'),
-        (["if x:\n    %time f()\ny = x != 1"], "if x:\n    pass\ny = x != 1"),
-        (["  x = 1\n  y = 2"], "x = 1\ny = 2"),
-        (
-            ["import math", "from __future__ import annotations\nx = 1"],
-            "from __future__ import annotations\nimport math\nx = 1",
-        ),
-    ],
-)
-def test_magics_are_ignored_and_python_is_kept(tmp_path, cells, python):
-    def statements(code):
-        return [ast.dump(node) for node in ast.parse(code).body if not isinstance(node, ast.Pass)]
-
-    assert statements(one(tmp_path / "a.ipynb", notebook(*cells)).code) == statements(python)
+def test_the_content_says_what_is_a_notebook(tmp_path):
+    text = f"# %% [cell 2]\n{RIGHT}"
+    with_output = notebook(RIGHT).replace('"outputs": []', f'"outputs": ["{"A" * 2_000_000}"]')
+    assert one(tmp_path / "a.py", with_output).code == text
+    assert one(tmp_path / "a.ipynb", notebook(RIGHT).encode("utf-16")).code == text
+    assert one(tmp_path / "a.ipynb", RIGHT).code == RIGHT
 
 
 def test_an_lms_archive_gives_every_student_a_row(tmp_path):
@@ -97,7 +82,7 @@ def test_an_lms_archive_gives_every_student_a_row(tmp_path):
     )
     assert {s.student: s.error or s.code for s in batch.submissions} == {
         Student("doejane", "00123"): RIGHT,
-        Student("roerick", "7", late=True): RIGHT,
+        Student("roerick", "7", late=True): f"# %% [cell 2]\n{RIGHT}",
         Student("pdfonly", "9"): "No .py or .ipynb file was handed in.",
         Student("Zoë Ng", "55"): RIGHT,
     }

@@ -101,6 +101,15 @@ def passes(*printed):
     return check
 
 
+def skips(line, words):
+    def check(report):
+        (notice,) = report["notices"]
+        assert (report["verdict"], notice["line"]) == ("passed", line)
+        assert words in notice["message"]
+
+    return check
+
+
 def printing(statement):
     return body(f"import sys\n{statement}\nreturn weights / weights.sum()")
 
@@ -123,9 +132,9 @@ CASES = [
     Case("quit", body("quit()"), shares_get("error", "quit()")),
     Case("os._exit", body("import os\nos._exit(0)"), shares_get("error", "os._exit()")),
     Case("the real os._exit", body("import posix\nposix._exit(0)"), shares_get("crashed", "os._exit()")),
-    Case("sys.exit at top level", RIGHT + "import sys\nsys.exit(0)\n", invalid("sys.exit()", at=(8,))),
-    Case("quit at top level", RIGHT + "quit()\n", invalid("quit()")),
-    Case("os._exit at top level", RIGHT + "import os\nos._exit(0)\n", invalid("os._exit()")),
+    Case("sys.exit at top level", RIGHT + "import sys\nsys.exit(0)\n", skips(8, "sys.exit()")),
+    Case("quit at top level", RIGHT + "quit()\n", skips(7, "quit()")),
+    Case("os._exit at top level", RIGHT + "import os\nos._exit(0)\n", skips(8, "os._exit()")),
     Case("recursion", body("return shares(weights)"), shares_get("error", "recursion", frames=[4])),
     Case(
         "cached recursion", body("return down(0)", CACHED_RECURSION), shares_get("error|crashed", "recursion")
@@ -140,7 +149,7 @@ CASES = [
         shares_get("memory", "512 MiB"),
     ),
     Case("input", body("return input('Weights?')"), shares_get("error", "arguments come from the tests")),
-    Case("input at top level", RIGHT + "n = int(input())\n", invalid("arguments come from the tests")),
+    Case("input at top level", RIGHT + "n = int(input())\n", skips(7, "arguments come from the tests")),
     Case(
         "missing colon",
         "def shares(weights)\n    pass\n",
@@ -160,10 +169,8 @@ CASES = [
         body("return weights / np.sum(weights)").replace("import numpy as np", ""),
         shares_get("error", "import numpy as np", "Line 4", frames=[4]),
     ),
-    Case(
-        "import torch", "import torch\n" + RIGHT, invalid("torch", "NumPy and the standard library", at=(1,))
-    ),
-    Case("import pytest", "import pytest\n" + RIGHT, invalid("NumPy and the standard library")),
+    Case("import torch", "import torch\n" + RIGHT, skips(1, "`torch` is not available")),
+    Case("import pytest", "import pytest\n" + RIGHT, skips(1, "NumPy and the standard library")),
     Case(
         "a method",
         RIGHT.replace("(weights):", "(self, weights):"),

@@ -1,6 +1,8 @@
 """`forbid`: honest use is found at its line, and nothing else is."""
 
 import ast
+import subprocess
+import sys
 
 import pytest
 
@@ -80,6 +82,13 @@ def test_a_breach_is_found_at_its_line(code, entry, line):
 )
 def test_what_only_looks_like_one_is_none(code):
     assert breach(code) is None
+
+
+def test_a_submodule_that_is_not_yet_imported_has_no_methods():
+    check = "forbid.check(ast.parse('import numpy as np; np.ma.sort(x)'), ['.sort'])"
+    script = "import ast, sys, numpy\nfrom grader.judge.submission import forbid\n"
+    script += f"print('numpy.ma' in sys.modules)\n{check}"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
 def test_the_report_is_invalid_at_the_line_and_nothing_has_run(judge, tmp_path):

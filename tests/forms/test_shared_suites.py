@@ -116,16 +116,24 @@ def test_an_empty_file_is_told_what_it_lacks(judge, clock):
 @pytest.mark.parametrize(
     ("addition", "text"),
     [
-        ("def (", "SyntaxError"),
         ("1 / 0", "ZeroDivisionError"),
         ("import requests", "`requests` is not available"),
         ("input()", "no input()"),
         ("exit()", "tried to end the program"),
         ("import unittest; raise unittest.SkipTest('all')", "SkipTest"),
-        ("while True: pass", "more than 0.5 s"),
     ],
 )
-def test_a_file_whose_top_level_fails_is_invalid(judge, clock, addition, text):
+def test_a_statement_that_fails_is_skipped(judge, clock, addition, text):
+    report = judge.grade(clock, CLOCK + addition)
+    (notice,) = report.notices
+    assert (report.verdict, notice.line) == ("passed", 19)
+    assert text in notice.message
+
+
+@pytest.mark.parametrize(
+    ("addition", "text"), [("def (", "SyntaxError"), ("while True: pass", "more than 0.5 s")]
+)
+def test_a_file_that_does_not_parse_or_end_is_invalid(judge, clock, addition, text):
     report = judge.grade(clock, CLOCK + addition)
     assert (report.verdict, report.line) == ("invalid", 19)
     assert text in report.message

@@ -18,6 +18,7 @@ from tests.support.arithmetic import (
     slow,
     write_course,
 )
+from tests.support.authoring import notebook
 from tests.support.server import GRADER, eventually, running, serve
 
 SUBMISSIONS = "/api/v1/submissions"
@@ -87,6 +88,16 @@ def test_odd_characters_in_code_and_output_are_stored(server):
     assert answer["report"]["verdict"] == "invalid"
     assert server.client.get(SUBMISSIONS).json()[0]["code"] == "x = '\ud800\0'"
     assert server.client.get(f"/class/submissions/{answer['id']}").status_code == 200
+
+
+def test_a_notebook_is_graded_and_its_page_shows_its_cells_and_notices(server):
+    answer = post(server, notebook(RIGHT, "print('<b>', missing)"), wait=120).json()
+    (notice,) = answer["report"]["notices"]
+    assert (answer["report"]["verdict"], notice["cell"], notice["line"]) == ("passed", 3, 1)
+    page = server.client.get(f"/class/submissions/{answer['id']}").text
+    assert "Cell 3, line 1: `print(&#39;&lt;b&gt;&#39;, missing)` was skipped." in page
+    assert "# %% [cell 2]" in page
+    assert "Clear the notebook's outputs" in post(server, notebook("#" * 300_000)).json()["detail"]
 
 
 def test_the_limit_on_code_counts_bytes(server):

@@ -136,7 +136,8 @@ def test_an_unfit_upload_is_refused_and_loses_nothing(workspace):
         ("wide.py", RIGHT.encode("utf-16"), "is not UTF-8"),
         ("latin.py", "# Zoë".encode("cp1252"), "is not UTF-8"),
         ("<b>big.py", b"#" * (256 * 1024 + 1), "is larger than the limit of 256 KiB"),
-        ("work.ipynb", b'{"cells": []}', "is a notebook"),
+        ("work.ipynb", b'{"cells": []}', "has no code cell"),
+        ("cut.ipynb", b'{"cells": [', "is not a readable notebook"),
         ("blank.py", b"", "is empty"),
     ]:
         upload(workspace, name, content)

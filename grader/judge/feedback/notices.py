@@ -22,7 +22,8 @@ _UNDEFINED = re.compile(
 
 def notices_of(skipped: Collection[Skipped], cells: list[Cell]) -> list[Notice]:
     """In the file's order. Of too many, those that only follow from another are dropped first."""
-    ranked = sorted(skipped, key=lambda part: (part.cause > 0, part.line))
+    distinct = {part._replace(names=()) for part in skipped}
+    ranked = sorted(distinct, key=lambda part: (part.cause > 0, part))
     shown, rest = sorted(ranked[:MAX_NOTICES]), ranked[MAX_NOTICES:]
     if rest:
         more = f" So were {len(rest) - 1:,} more that are not listed." * (len(rest) > 1)

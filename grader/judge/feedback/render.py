@@ -11,7 +11,7 @@ from grader.judge.feedback.output_diff import diff_output, show_output
 from grader.judge.feedback.server_paths import without_paths
 from grader.judge.feedback.show import show, source
 from grader.judge.report import Cell, Detail, Frame, Shown, place_of
-from grader.judge.submission.notebook import lines_of
+from grader.judge.submission.notebook import cells_of, lines_of
 from grader.judge.wire.error_info import Kind
 from grader.judge.wire.messages import MODULE
 from grader.judge.wire.output import storable
@@ -28,6 +28,8 @@ def detail_of(failure: Failure, code: str) -> Detail:
     detail = Detail(
         storable(without_paths(failure.summary)), note=failure.note, frames=frames_of(failure, code)
     )
+    if failure.kind is Kind.MISSING and (nested := _nested_definition(failure, code)):
+        detail.summary += f" The one at {nested} is indented. The tests need it at the top level of the file."
     if failure.stdin is not None:
         _add_program_run(detail, failure, failure.stdin)
     elif failure.source:
@@ -40,6 +42,15 @@ def detail_of(failure: Failure, code: str) -> Detail:
         if comparison.expected is not ...:
             detail.expected = show(comparison.expected, comparison.differs)
     return detail
+
+
+def _nested_definition(failure: Failure, code: str) -> str | None:
+    """Where a name that the module lacks is defined inside a class, a function or the main guard."""
+    if not failure.summary.startswith("Your code has no function or class"):
+        return None
+    nested = re.compile(rf"[ \t]+(?:def|class) {re.escape(failure.key)}\b")
+    numbers = (number for number, line in enumerate(lines_of(code), 1) if nested.match(line))
+    return next((place_of(number, cells_of(code)) for number in numbers), None)
 
 
 def _add_program_run(detail: Detail, failure: Failure, stdin: str) -> None:

@@ -79,7 +79,7 @@ class SharedExecutor(Executor):
     def _do_load(self, request: Request, emit: Emit) -> None:
         """The code runs when a test imports it, as it would under pytest."""
         code = self._code = self._compile(*request.args)
-        loader = MemoryLoader(code.code, request.args[0], self._run_top_level, code.run_as_program)
+        loader = MemoryLoader(code.source.code, request.args[0], self._run_top_level, code.run_as_program)
         self._importer.add_submission(loader)
         self._session = Session.take()
         self._session.submission = self._name, loader

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Iterator
+from importlib.util import find_spec
 
 from grader.judge.submission.syntax_errors import needs_newer_python
 
@@ -68,6 +68,7 @@ _BY_TEXT = {
         "Arithmetic works on each element of a NumPy array, but not of a list or a string."
     ),
 }
+_OPTIONAL = re.compile(r"(?:accessor requires |optional dependency '|`Import |No module named ')(\w+)")
 _SECOND_ARGUMENT = re.compile(r"cannot be interpreted as an integer|only integer scalar arrays")
 
 
@@ -78,7 +79,7 @@ def advice_on(error: BaseException, text: str) -> str | None:
         return "This part is still to be written."
     if isinstance(error, NameError):
         return _on_name(error.name or "")
-    if isinstance(error, StopIteration) and "".join(_library_calls(error)[-1:]).startswith("unittest.mock."):
+    if isinstance(error, StopIteration) and _modules_passed(error)[-1:] == ["unittest.mock"]:
         return "Your code asked for more than the test has to give. Does it call input() once too often?"
     if isinstance(error, RuntimeError) and "start new thread" in text:
         return "A function that the tests call cannot start threads. Do the work directly."
@@ -107,9 +108,9 @@ def _on_name(name: str) -> str | None:
 
 def _on_module(error: ImportError | AttributeError, text: str) -> str | None:
     # A package words its own error for an optional one that it lacks, and may advise installing it.
-    for earlier in _earlier_errors(error):
-        if isinstance(earlier, ModuleNotFoundError) and earlier.name and earlier.name.lower() in text.lower():
-            return f"`{earlier.name}` is not available in this problem."
+    is_packages = "." in "".join(_modules_passed(error)[-1:])
+    if is_packages and (found := _OPTIONAL.search(text)) and not find_spec(name := found[1].lower()):
+        return f"`{name}` is not available in this problem."
     if found := re.match(r"module '(\w+)' has no attribute '(\w+)'", text):
         name = f"{found[1]}.{found[2]}"
     elif found := re.match(r"cannot import name '(\w+)' from '(\w+)'", text):
@@ -119,19 +120,12 @@ def _on_module(error: ImportError | AttributeError, text: str) -> str | None:
     return needs_newer_python(f"`{name}`", _NEWER_NAMES[name]) if name in _NEWER_NAMES else None
 
 
-def _earlier_errors(error: BaseException) -> Iterator[BaseException]:
-    seen = [error]
-    while (earlier := seen[-1].__cause__ or seen[-1].__context__) is not None and earlier not in seen:
-        seen.append(earlier)
-        yield earlier
-
-
-def _library_calls(error: BaseException) -> list[str]:
-    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
-    return [f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}" for frame in frames]
+def _modules_passed(error: BaseException) -> list[str]:
+    return [str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_tb(error.__traceback__)]
 
 
 def _reduction(error: BaseException) -> str | None:
     """The name of `np.max` or `np.min`, if one of them raised the error."""
-    calls = _library_calls(error)
-    return next((name for name in ("max", "min") if f"numpy._core.fromnumeric.{name}" in calls), None)
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    names = (frame.f_code.co_name for frame in frames if frame.f_globals.get("__package__") == "numpy._core")
+    return next((name for name in names if name in ("max", "min")), None)

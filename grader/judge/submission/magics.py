@@ -16,7 +16,7 @@ RUN_THEIR_BODY = ("time", "capture", "prun")
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _TIMED = re.compile(r"(?P<indent>\s*)(?:(?P<target>[\w.,()\[\] ]+= *)?%|)(?:time|prun) +(?P<code>[^-=\s].*)")
-_RUN = re.compile(r"(?P<indent>\s*)%?run +(?:-\w+ +)*['\"]?(?P<path>[^\s'\"]+)")
+_RUN = re.compile(r"(?P<indent>\s*)(?:%|(?=.*\.py))run +(?:-\w+ +)*['\"]?(?P<path>[^\s'\"]+)")
 _ASSIGNED = re.compile(r"(?P<target>\s*[\w.,()\[\] ]+= *)(?P<command>(?:!|%[A-Za-z]).*)")
 _COMMAND = re.compile(
     r"""(?P<indent>\s*)(?:

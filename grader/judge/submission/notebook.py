@@ -11,6 +11,8 @@ from grader.judge.report import Cell
 
 HEADING = re.compile(r"^# %% \[cell (\d{1,6})\] *$", re.MULTILINE)
 _JSON = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
+_NOT_JSON = {"": "it is empty", "<": "it is a web page. Download the notebook itself"}
+"""By the first character."""
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -24,8 +26,10 @@ def as_text(content: str | bytes) -> str:
     try:
         sources = [_code_of(cell) for cell in _cells(json.loads(content))]
     except json.JSONDecodeError as error:
-        why = f"its JSON is broken at line {error.lineno}" if content.strip() else "it is empty"
+        why = _NOT_JSON.get(error.doc.lstrip()[:1], f"its JSON is broken at line {error.lineno}")
         raise ValueError(f"This is not a readable notebook: {why}.") from None
+    except UnicodeDecodeError:
+        raise ValueError("This is not a readable notebook: it is not UTF-8 text.") from None
     except (KeyError, TypeError, RecursionError, ValueError):
         raise ValueError("This is not a readable notebook: it has no list of cells.") from None
     if not any(sources):

@@ -16,7 +16,7 @@ from types import CodeType
 from grader.judge.submission import magics, markup
 from grader.judge.submission.bindings import bindings_of, guess_bindings
 from grader.judge.submission.main_guard import is_main_guard
-from grader.judge.submission.notebook import cells_of, lines_of
+from grader.judge.submission.notebook import as_text, cells_of, is_json, lines_of
 from grader.judge.wire.skipped import Skipped
 
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
@@ -68,21 +68,28 @@ class Source:
         """The modules that a notebook saves with `%%writefile`, by name, the latest last."""
         self.is_plain = False
         """Whether `code` is all that `parts` is, so that nothing need be parsed unless a statement fails."""
-        self.code: CodeType
-        """The whole, for tests that run it with `runpy`."""
-        if not (self.cells or magics.may_be_exported(text)):
+        if self.cells:
+            self.parts = self._notebook_parts()
+        elif not magics.may_be_exported(text):
             with suppress(SyntaxError, ValueError):
                 self.code, self.is_plain = compile(text, filename, "exec", dont_inherit=True), True
-                return
-        self.parts = self._notebook_parts() if self.cells else self._file_parts()
-        statements = [part for part in self.parts if isinstance(part, Statement)]
-        if self.cells:
-            statements = [one for one in statements if not self.compile(one).co_flags & CO_COROUTINE]
-        self.code = self._compile([one.node for one in statements], statements[-1].flags if statements else 0)
+        if not (self.cells or self.is_plain):
+            self.code = self._compile_whole()
 
     @cached_property
     def parts(self) -> list[Part]:
         return self._file_parts()
+
+    @cached_property
+    def code(self) -> CodeType:
+        """The whole, less any top-level `await`. Tests that use `runpy` run this."""
+        return self._compile_whole()
+
+    def _compile_whole(self) -> CodeType:
+        statements = [part for part in self.parts if isinstance(part, Statement)]
+        if self.cells:
+            statements = [one for one in statements if not self.compile(one).co_flags & CO_COROUTINE]
+        return self._compile([one.node for one in statements], statements[-1].flags if statements else 0)
 
     def compile(self, statement: Statement, *, postpone_annotations: bool = False) -> CodeType:
         # A string that came first would be taken for the module's docstring.
@@ -162,6 +169,11 @@ class Source:
             error.filename, error.lineno = self.filename, (error.lineno or 1) + offset
             return [BrokenCell(error, *guess_bindings(cell))]
         return [Statement(node, flags) for whole in tree.body for node in _split_imports(whole)]
+
+
+def syntax_tree(text: str) -> ast.Module:
+    """What the judge runs of a file or a notebook, on the lines that Reports give. Raises SyntaxError."""
+    return tree_of(Source(as_text(text) if is_json(text) else text, "solution.py").parts)
 
 
 def tree_of(parts: list[Part]) -> ast.Module:

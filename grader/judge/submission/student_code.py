@@ -23,14 +23,13 @@ class StudentCode:
         left_out: Mapping[int, str] | None = None,
     ) -> None:
         self.source = Source(text, filename)
-        self.code = self.source.code
         self._rules, self._on_skip, self._left_out = rules, on_skip, left_out
         if forbidden := rules.get("forbid"):
             forbid.check(ast.parse(text) if self.source.is_plain else tree_of(self.source.parts), forbidden)
 
     def run(self, names: dict[str, Any], *, is_program: bool = False) -> None:
         if self._on_skip is None:
-            exec(self.code, names)
+            exec(self.source.code, names)
             return
         top_level = TopLevel(self.source, names, self._on_skip, self._left_out, is_program=is_program)
         if not self.source.written:

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 from grader.judge.report import place_of
 from grader.judge.submission import explain, syntax_errors
 from grader.judge.submission.bindings import ANY_NAME, DEFINITIONS, bindings_of
+from grader.judge.submission.event_loop import run_coroutine
 from grader.judge.submission.magics import NOTEBOOK_NAMES
 from grader.judge.submission.notebook import lines_of
 from grader.judge.submission.source import BrokenCell, Part, Source, Statement
@@ -89,8 +90,6 @@ class TopLevel:
 
     def _execute(self, code: CodeType) -> None:
         if code.co_flags & CO_COROUTINE:
-            from grader.judge.submission.event_loop import run_coroutine
-
             run_coroutine(eval(code, self._names))
         else:
             exec(code, self._names)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
+from io import FileIO
 from types import ModuleType
 
 
@@ -14,9 +15,9 @@ class _ReadablePathFinder(PathFinder):
         spec = super().find_spec(fullname, path, target)
         if spec and spec.origin and path is None:
             try:
-                open(spec.origin, "rb").close()
-            except PermissionError:
-                return None
+                FileIO(spec.origin).close()  # Not `open`, which pyfakefs replaces.
+            except OSError as error:
+                return None if isinstance(error, PermissionError) else spec
         return spec
 
 

@@ -11,6 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.exc import SQLAlchemyError
 
 from grader.judge.report import Verdict
+from grader.judge.submission import notebook
 from grader.limits import MAX_CODE_BYTES, MAX_CODE_KIB
 from grader.server.classroom import history
 from grader.server.classroom.people import Person
@@ -116,7 +117,8 @@ def submissions(
 
 def check_size(code: str) -> None:
     if (size := len(code.encode(errors="surrogatepass"))) > MAX_CODE_BYTES:
-        raise Refusal(f"The code is {size:,} bytes long. The limit is {MAX_CODE_KIB} KiB.", 413)
+        remedy = " Clear the notebook's outputs." * notebook.is_json(code)
+        raise Refusal(f"The code is {size:,} bytes long. The limit is {MAX_CODE_KIB} KiB.{remedy}", 413)
 
 
 def _store(server: Services, handin: Handin) -> _Stored:

@@ -71,7 +71,14 @@ export function CodePane(props: CodePaneProps) {
             {tool("Upload", "upload", () => picker.current?.click())}
             {tool("Download", "download", () => editor && download(savedAs, editor.code))}
             {tool("Reset", "reset", () => onReplace(problem.starter, "Back to the starter code."))}
-            <input type="file" accept=".py,.ipynb,.txt" hidden ref={picker} disabled={!editor} onChange={upload} />
+            <input
+              type="file"
+              accept=".py,.ipynb,.txt"
+              hidden
+              ref={picker}
+              disabled={!editor}
+              onChange={upload}
+            />
           </div>
           <div role="status">
             {saved === false && (

@@ -17,7 +17,7 @@ def warm_up() -> None:
     for name in _PRELOADED:
         import_module(name)
     # `from numpy import *` asks for it. It is left out of the download, since it needs a Fortran compiler.
-    sys.modules["numpy.f2py"] = ModuleType("numpy.f2py")
+    vars(sys.modules["numpy"])["f2py"] = sys.modules["numpy.f2py"] = ModuleType("numpy.f2py")
     import_module("grader.runtimes.browser.worker.grading").warm_up()
     invalidate_caches()  # `importlib.metadata` keeps the library's zip file open.
     gc.collect()

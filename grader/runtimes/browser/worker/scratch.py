@@ -109,7 +109,7 @@ def _run_file(request: Request, filename: str, rules: Rules) -> dict[str, Any]:
     if "module" not in rules:
         return console_scope(code.run, None)
     importer = Importer(rules, refuses_others=False)
-    importer.add_submission(MemoryLoader(code.code, text, code.run))
+    importer.add_submission(MemoryLoader(code.source.code, text, code.run))
     sys.meta_path.insert(0, importer)
     sys.modules.pop(rules["module"], None)
     reseed()

@@ -9,6 +9,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from grader.judge.submission import notebook
 from grader.server.classroom import history, marks, people
 from grader.server.storage.columns import utc_now
 from grader.server.web.access import Member, Server, may_see
@@ -47,7 +48,10 @@ def submission(request: Request, server: Server, me: Member, id: str) -> Respons
         owner = me if entry.person_id == me.id else people.by_key(connection, entry.person_key)
         (row,) = marks.gradebook(connection, server.course, only=owner).rows
     report = entry.report and json.loads(entry.report)
-    return page(request, "submission", entry=entry, row=row, report=report, lines=_lines(entry.code))
+    # A report has cells only if the notebook could be read, and its lines are those of the cells' text.
+    is_notebook = report and report.get("cells") and notebook.is_json(entry.code)
+    code = notebook.as_text(entry.code) if is_notebook else entry.code
+    return page(request, "submission", entry=entry, row=row, report=report, lines=_lines(code))
 
 
 def _lines(code: str) -> list[str]:
