@@ -57,9 +57,9 @@ def feedback(file: str, report: Report) -> Text:
         lines += [line for test in report.tests for line in _test(test, report.cells)]
     if report.message:
         lines += _block(report.message)
-    if report.notices:
+    if unsaid := [notice for notice in report.notices if notice.message not in (report.message or "")]:
         lines += [Text(), Text("Notices", "bold")]
-        lines += [line for notice in report.notices for line in _notice(notice)]
+        lines += [line for notice in unsaid for line in _notice(notice)]
     if report.output:
         lines += [Text(), Text("Printed", "bold"), *_block(report.output, INDENT)]
     if report.hint:

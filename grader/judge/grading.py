@@ -212,11 +212,10 @@ class Grading:
         # What the reference got past is not beyond the boundary, so the submission has brought it about.
         if run.fault and self._profile and info.id in self._profile["failed"]:
             raise _AuthorsFault(run.fault)
-        if self._skipped or self._cells:
-            if run.first:
-                self._check_loaded(run.first, secret=info.secret)
-                self._called.add(run.first.unit)
-            self._called |= run.used
+        if run.first:
+            self._check_loaded(run.first, secret=info.secret)
+            self._called.add(run.first.unit)
+        self._called |= run.used
         if run.first and not info.secret:
             self.behaviour["failures"][info.id] = fingerprint(run.first, run.case, run.example)
         self.seconds[info.id] = self._budget.test_used

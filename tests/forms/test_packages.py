@@ -151,10 +151,11 @@ def test_a_table_is_changed_in_place_where_that_is_allowed(pool, tmp_path):
 
 def test_only_the_named_packages_can_be_read(pool, science):
     assert (
-        "You may import `scipy`, `pandas`, `sklearn`, NumPy" in pool.grade(science, "import networkx").message
+        "You may import `scipy`, `pandas`, `sklearn`, NumPy"
+        in pool.grade(science, "import networkx").notices[0].message
     )
     read = f"open({pytest.__file__!r})"
-    assert "PermissionError" in pool.grade(science, read).message
+    assert "PermissionError" in pool.grade(science, read).notices[0].message
 
 
 def test_a_shared_suite_uses_them_too(pool, tmp_path):

@@ -146,7 +146,8 @@ def test_functions_and_the_program_of_one_file(judge, tmp_path):
     function, main = "def double(x): return 2 * x\n", "print(double(int(input())))"
     problem = write_problem(tmp_path, tests, guarded := f"{function}if __name__ == '__main__': {main}")
     assert failures(judge.grade(problem, guarded)) == {}
-    assert "__main__" in failures(judge.grade(problem, function + main))["test_function"]
+    unguarded = judge.grade(problem, function + main)
+    assert failures(unguarded) == {} and "__main__" in unguarded.notices[0].message
 
 
 def test_a_secret_test_can_run_the_reference(pool, tmp_path):

@@ -102,7 +102,7 @@ def test_a_submissions_change_to_a_module_does_not_reach_the_tests(judge, rain):
 
 
 def test_an_import_that_is_refused_lists_the_provided_modules(judge, rain):
-    assert "You may import `tools`, `units`, NumPy and" in judge.grade(rain, "import unit").message
+    assert "You may import `tools`, `units`, NumPy and" in judge.grade(rain, "import unit").notices[0].message
 
 
 def test_two_problems_keep_modules_of_one_name_apart(judge, tmp_path):
@@ -127,7 +127,7 @@ def test_a_submission_cannot_read_another_problems_files(pool, rain, tmp_path):
         tmp_path, tests, "read = open('a.txt').read", provided={"a.txt": "a"}, slug="other"
     )
     report = pool.grade(problem, f"open('../../{rain.version}/provided/units.py')")
-    assert "PermissionError" in report.message
+    assert "PermissionError" in report.notices[0].message
 
 
 def test_the_courses_files_go_to_every_problem_unless_it_has_its_own(tmp_path):

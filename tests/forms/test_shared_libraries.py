@@ -74,4 +74,4 @@ def test_mistakes_with_input_are_named(judge, tmp_path):
         "once too often"
         in only_failure(judge.grade(problem, right.replace("()\n", "() + input()\n"))).message
     )
-    assert "__main__" in judge.grade(problem, right + "ask()\n").message
+    assert "__main__" in judge.grade(problem, right + "ask()\n").notices[0].message

@@ -525,7 +525,7 @@ def test_a_loop_among_files_in_memory_spares_the_other_tests(judge, receipts):
 
 def test_files_in_memory_leave_the_sandbox_as_it_is(pool, receipts, tmp_path):
     report = pool.grade(receipts, f"import io\nio.FileIO({str(tmp_path / 'real.txt')!r}, 'w')")
-    assert "PermissionError" in report.message and not (tmp_path / "real.txt").exists()
+    assert "PermissionError" in report.notices[0].message and not (tmp_path / "real.txt").exists()
 
 
 def test_only_tests_that_write_get_pyfakefs(clock, shop, receipts):

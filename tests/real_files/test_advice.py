@@ -42,6 +42,7 @@ def advice(code):
         ("a²", "a power is `**`"),
         ("if a: pass\nelse if a: pass", "`elif`"),
         ("a && a", "`and`"),
+        ("a\0", "Save it as UTF-8"),
         ("a++", "`+= 1`"),
     ],
 )

@@ -22,6 +22,7 @@ def prompted(code, first, rest):
 PASTED = {
     "fences": lambda code: f"```python\n{code}```\n",
     "chat": lambda code: f"Here's the code:\n\n```py\n{code}```\nIt's short.\n```\n>>> out\n```\n",
+    "in a list": lambda code: "1. Code:\n" + indent(f"```python\n{code}```", "   "),
     "closing fence": lambda code: f"{code}```",
     "button": lambda code: f"Copy code\n{code}",
     "prompts": lambda code: "Python 3.12.1 (main)\n" + prompted(code, ">>> ", "... ") + "<it's 3>\n",
@@ -57,7 +58,13 @@ def test_an_error_in_the_code_is_still_reported_at_its_line(paste):
 
 @pytest.mark.parametrize(
     "text",
-    ['"""\n```\nx = 1\n```\n"""\nx = (', '"""\n>>> f()\n1\n"""\nf(', "def f(a):\n    b = !a", "x = 1\n  % 2"],
+    [
+        '"""\n```\nx = 1\n```\n"""\nx = (',
+        '"""\n>>> f()\n1\n"""\nf(',
+        "def f(a):\n    b = !a",
+        "x = 1\n  % 2",
+        "```\nprint(1 2)\n```",
+    ],
 )
 def test_what_only_looks_like_markup_hides_no_error(text):
     with pytest.raises(SyntaxError):

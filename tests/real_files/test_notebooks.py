@@ -1,6 +1,7 @@
 """Cells mean what they mean in Jupyter. `notebook` puts a Markdown cell first, so code starts at cell 2."""
 
 import json
+from textwrap import indent
 
 import pytest
 
@@ -8,6 +9,7 @@ from grader.judge.report import Cell
 from tests.faults.cases import AREA, HEAD, RIGHT, body
 from tests.support.authoring import notebook
 
+COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
 WRONG = body("return weights")
 SHARES = "def shares(weights):\n    return weights / weights.sum()\n"
 
@@ -30,6 +32,7 @@ def places(report):
         ([HEAD, "from __future__ import annotations", "def f(x: Later): pass", "  " + AREA, SHARES], ""),
         (["import asyncio\nprint(await asyncio.sleep(0.001, 'done'))", RIGHT], "done\n"),
         (["if __name__ == '__main__':\n    import math\nelse:\n    print('no')", SHARES, AREA], ""),
+        (["% matplotlib inline\nif __name__ == '__main__' and 1: import math", SHARES, AREA], ""),
         ([WRONG, SHARES], ""),
         (
             [
@@ -113,11 +116,17 @@ def test_an_old_notebook_is_read(pool, sample):
         f"get_ipython().run_cell_magic('time', '', {RIGHT!r})",
         f"{HEAD}{AREA}get_ipython().magic('time x = 1')\n"
         f"get_ipython().run_line_magic('time', 'y = x')\n{SHARES}y",
-        "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n"
-        + "".join(f"# {line}\n" for line in RIGHT.splitlines()),
+        COLAB + "# %%time\n" + indent(RIGHT, "# "),
+        f"get_ipython().run_cell_magic('writefile', 'answer.py', {RIGHT!r})",
+        COLAB + "# %%writefile answer.py\n" + indent(RIGHT, "# "),
         f"{HEAD}from __future__ import annotations\n{SHARES}{AREA}",
     ],
 )
 def test_an_export_means_what_its_notebook_did(judge, sample, exported):
     report = judge.grade(sample, exported)
     assert (report.verdict, report.notices) == ("passed", [])
+
+
+def test_what_colab_commented_out_by_mistake_is_put_back(pool, sample):
+    report = pool.grade(sample, f"{COLAB}if 1:\n#   %cd x\nprint('%d'\n#       % 7)\n{RIGHT}")
+    assert (report.verdict, report.output) == ("passed", "7\n")

@@ -26,6 +26,7 @@ def lines(report):
         ("from math import nothing, tau\ntau", [7], "cannot import name 'nothing'"),
         ("import torch\nclass Net(torch.Module): pass", [7, 8], "It needs `torch`, from line 7"),
         ("a = 1; 1 / 0; b = 2\na + b", [7], "ZeroDivisionError"),
+        ("raise KeyboardInterrupt", [7], "KeyboardInterrupt"),
         ("shares(None)", [7], "It failed at line 4"),
         ("@missing\ndef extra(): pass\nprint(1)", [7], "`@missing` was skipped"),
         ("import unittest\nunittest.main()", [8], "tried to end the program"),

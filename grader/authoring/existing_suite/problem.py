@@ -133,6 +133,8 @@ def _try(draft: Draft, problem: Problem, pool: JudgePool) -> tuple[Made, str]:
         fault = faults[0]
         raise Refused(f"{draft.tests.path}:{fault['line']}: {fault['text']}\n{fault['detail']}")
     report = pool.grade(problem, problem.reference, diagnose=False)
+    if report.notices:
+        raise Refused(f"{draft.solution.path}:{report.notices[0].line}: {report.notices[0].message}")
     if report.verdict != "passed":
         count = f"{len(failures(report))} of the {len(report.tests)} tests"
         raise Refused(f"{draft.solution.path} does not pass {count}.\n{why_not_passed(report)}")

@@ -7,9 +7,11 @@ IPython's own transformer drops and joins lines, hides a cell's body in a string
 import ast
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
+
+from grader.judge.submission.notebook import lines_of
 
 RUN_THEIR_BODY = ("time", "capture", "prun")
 """These run Python in the notebook's own namespace. `timeit` does not."""
@@ -21,7 +23,8 @@ _ASSIGNED = re.compile(r"(?P<target>\s*[\w.,()\[\] ]+= *)(?P<command>(?:!|%[A-Za
 _COMMAND = re.compile(
     r"""(?P<indent>\s*)(?:
       !(?!=) | %[A-Za-z] | \?+[\w.%*]*\s*$ | [\w.%*\[\]]+\?+\s*$
-    | (?:pip|conda|mamba|uv|cd|ls|cat|mkdir|rm|cp|mv|env|matplotlib|load_ext|autoreload|timeit)\ +[^=\s(]
+    | (?:%\ +)?
+      (?:pip|conda|mamba|uv|cd|ls|cat|mkdir|rm|cp|mv|env|matplotlib|load_ext|autoreload|timeit)\ +[^=\s(]
     )""",
     re.VERBOSE,
 )
@@ -76,30 +79,41 @@ def may_be_exported(text: str) -> bool:
     return "get_ipython" in text or _COLAB_NOTE in text
 
 
-def commented_out_by_colab(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """Its export makes a comment of `%time f()`, and of all of a `%%time` cell. Gives each index and code."""
-    start = next((index for index, line in enumerate(lines) if line.startswith(_COLAB_NOTE)), len(lines))
-    for index, line in enumerate(lines[start:], start):
+def cells_commented_by_colab(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Its export makes a comment of a cell that has a cell magic, and of `%time`. Gives each one's index."""
+    for index, line in _after_colabs_note(lines):
         if line.startswith("# %time "):
             yield index, [line[2:]]
-        elif line.startswith("# %%") and line[4:].partition(" ")[0] in RUN_THEIR_BODY:
-            comments = takewhile(lambda text: text.startswith("#"), lines[index + 1 :])
-            yield index + 1, [comment[2:] for comment in comments]
+        elif re.match(r"# %%\w", line):
+            comments = takewhile(lambda text: text.startswith("#"), lines[index:])
+            yield index, [comment[2:] for comment in comments]
 
 
-def exported_code(statement: ast.stmt) -> str | None:
-    """The Python in a call that Jupyter's export wrote for a command: perhaps none. None for other code."""
+def uncomment_colabs_lines(lines: list[str]) -> bool:
+    """It comments out any line that starts with `%`, even a block's only one. False if there is none."""
+    found = [index for index, line in _after_colabs_note(lines) if re.match(r"# \s*%[^%]", line)]
+    for index in found:
+        lines[index] = lines[index][2:]
+    return bool(found)
+
+
+def _after_colabs_note(lines: list[str]) -> Iterator[tuple[int, str]]:
+    return dropwhile(lambda numbered: not numbered[1].startswith(_COLAB_NOTE), enumerate(lines))
+
+
+def exported_cell(statement: ast.stmt) -> list[str] | None:
+    """The lines that Jupyter's export wrote this call of `get_ipython()` for. None for other code."""
     match statement:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))), arguments)):
-            words = [word.value if isinstance(word, ast.Constant) else None for word in arguments]
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments)):
+            words = [str(word.value) for word in arguments if isinstance(word, ast.Constant)]
         case _:
             return None
-    match words:
-        case [str(name), *_, str(code)] if name in RUN_THEIR_BODY:
-            return code
-        case [str(command)] if command.startswith("time "):
-            return command.removeprefix("time ")
-    return ""
+    match method, words:
+        case "run_cell_magic", [name, options, body]:
+            return [f"%%{name} {options}", *lines_of(body)]
+        case "run_line_magic" | "magic", _:
+            return [f"%{' '.join(words)}"]
+    return []
 
 
 class Shell:

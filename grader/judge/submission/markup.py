@@ -15,7 +15,7 @@ Change = tuple[int, str]
 """A line's number, and a sentence on what was ignored there."""
 
 _MAX_CHANGES = 2000
-_FENCE = re.compile(r"(?:```|~~~)+ *(\w*)\s*$")
+_FENCE = re.compile(r"( *)(?:```|~~~)+ *(\w*)\s*$")
 _DEFINITION = re.compile(r"\s*(?:(?:async )?def \w+ *[(\[]|class \w+ *[(:\[])")
 _NUMBER = re.compile(r" *(\d{1,6})(?:[.:)]| ?\|)?(?:[ \t]|$)")
 _PROMPT = re.compile(r">>>(?: |$)|In ?\[[\d *]*\]: ?")
@@ -53,8 +53,11 @@ def _parse(lines: list[str], filename: str = "") -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse("\n".join(lines), filename)
-        except (ValueError, RecursionError, MemoryError) as error:  # For a NUL, or very deep nesting.
-            raise SyntaxError(str(error) or "the code is nested too deeply") from None
+        except SyntaxError as error:
+            error.filename = filename  # One for a NUL has none.
+            raise
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise SyntaxError(str(error) or "it is nested too deeply", (filename, 1, 1, None)) from None
 
 
 def _repair_line(lines: list[str], error: SyntaxError, in_notebook: bool) -> Change | None:
@@ -92,14 +95,19 @@ def _remove_fences(lines: list[str]) -> Change | None:
     """Also the prose and the output around them. What may be the answer stays, so that its errors show."""
     if (first := _first_outside_strings(lines, _FENCE)) is None:
         return None
-    fences = {at: fence[1] for at, line in enumerate(lines) if at >= first and (fence := _FENCE.match(line))}
-    for start, end in pairwise([-1, *fences, len(lines)]):
-        part = lines[start + 1 : end]
-        if fences.get(start, "").lower() not in ("python", "py") and not any(map(_DEFINITION.match, part)):
-            try:
-                _parse(part)
-            except SyntaxError:
-                lines[start + 1 : end] = [""] * len(part)
+    found = [(at, fence) for at, line in enumerate(lines[first:], first) if (fence := _FENCE.match(line))]
+    fences = {at: fence[2] for at, fence in found if fence[1] == found[0][1][1]}
+    parts = {start: lines[start + 1 : end] for start, end in pairwise([-1, *fences, len(lines)])}
+    answers = [
+        start
+        for start, part in parts.items()
+        if fences.get(start, "").lower() in ("python", "py") or any(map(_DEFINITION.match, part))
+    ] or [max(parts, key=lambda start: len("".join(parts[start])))]
+    for start in parts.keys() - answers:
+        try:
+            _parse(parts[start])
+        except SyntaxError:
+            lines[start + 1 : start + 1 + len(parts[start])] = [""] * len(parts[start])
     for at in fences:
         lines[at] = ""
     return first + 1, "Markdown's code fences (```) and any text around them were ignored. Delete them."

@@ -4,7 +4,7 @@ import __future__
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -110,64 +110,66 @@ class Source:
 
     def _file_parts(self) -> list[Part]:
         lines = lines_of(self.text)
-        for start, cell in magics.commented_out_by_colab(lines):
-            with suppress(SyntaxError):  # It stays a comment.
-                markup.parse(cell, self.filename, in_notebook=True)
+        for start, cell in magics.cells_commented_by_colab(lines):
+            if any(isinstance(part, Statement) for part in self._cell_parts(cell, start + 1, 0)):
                 lines[start : start + len(cell)] = cell
-        tree, changes = markup.parse(lines, self.filename, in_notebook=False)
+        try:
+            tree, changes = markup.parse(lines, self.filename, in_notebook=False)
+        except SyntaxError:
+            if not magics.uncomment_colabs_lines(lines):
+                raise
+            tree, changes = markup.parse(lines, self.filename, in_notebook=False)
         first_lines = {message: line for line, message in reversed(changes)}
         self.ignored += [Skipped(line, message) for message, line in first_lines.items()]
-        flags = _future_flags(tree)
-        return [Statement(node, flags) for whole in tree.body for node in self._file_statements(whole)]
-
-    def _file_statements(self, statement: ast.stmt) -> Iterator[ast.stmt]:
-        """An exported command stands for the code that it runs, all of which is then on its line."""
-        if (code := magics.exported_code(statement)) is None:
-            yield from _split_imports(statement)
-            return
-        try:
-            body = markup.parse(lines_of(code), self.filename, in_notebook=False)[0].body
-        except SyntaxError as error:
-            raise SyntaxError(error.msg, (self.filename, statement.lineno, 1, "")) from None
-        for node in body:
-            for inner in ast.walk(node):
-                ast.copy_location(inner, statement)
-            yield from self._file_statements(node)
+        parts, flags = list[Part](), _future_flags(tree)
+        for statement in tree.body:
+            if (exported := magics.exported_cell(statement)) is None:
+                parts += [Statement(node, flags) for node in _split_imports(statement)]
+            else:
+                parts += self._cell_parts(exported, statement.lineno, flags, on_one_line=True)
+        return parts
 
     def _notebook_parts(self) -> list[Part]:
         lines, parts = lines_of(self.text), list[Part]()
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         for first, following in pairwise([1, *(cell.line for cell in self.cells), len(lines) + 2]):
-            cell = lines[first - 1 : following - 2]
-            magic = magics.take_cell_magic(cell)
-            if magic is None:
-                found = self._cell_parts(cell, first, flags)
-                flags = found[-1].flags if found and isinstance(found[-1], Statement) else flags
-                parts += [inner for part in found for inner in _as_main(part)]
-            elif magic.name in ("writefile", "file") and magic.arguments:
-                self._write_file(magic.arguments, cell, first)
-            elif definitions := guess_bindings(cell)[0]:
-                message = f"This cell was not run, as a `%%{magic.name}` cell defines nothing in a notebook."
-                self.ignored.append(Skipped(first + magic.offset, message, tuple(definitions)))
+            found = self._cell_parts(lines[first - 1 : following - 2], first, flags)
+            flags = found[-1].flags if found and isinstance(found[-1], Statement) else flags
+            parts += [inner for part in found for inner in _as_main(part)]
         return parts
 
-    def _write_file(self, arguments: list[str], cell: list[str], first: int) -> None:
-        path = PurePosixPath(arguments[-1].strip("'\""))
-        if path.suffix == ".py":
-            earlier = self.written.pop(path.stem, [])
-            kept = earlier if {"-a", "--append"} & set(arguments) else []
-            self.written[path.stem] = [*kept, *self._cell_parts(cell, first, 0)]
+    def _cell_parts(
+        self, cell: list[str], first: int, flags: int, *, on_one_line: bool = False
+    ) -> list[Part]:
+        """What the cell runs in the notebook's own namespace. `cell` is changed into Python."""
 
-    def _cell_parts(self, cell: list[str], first: int, flags: int) -> list[Part]:
-        offset = first - 1
+        def line_of(number: int) -> int:
+            return first if on_one_line else first + number - 1
+
+        if (magic := magics.take_cell_magic(cell)) is None:
+            return self._parse_cell(cell, line_of, flags)
+        path = PurePosixPath("".join(magic.arguments[-1:]).strip("'\""))
+        if magic.name in ("writefile", "file") and path.suffix == ".py":
+            earlier = self.written.pop(path.stem, [])
+            kept = earlier if {"-a", "--append"} & set(magic.arguments) else []
+            self.written[path.stem] = [*kept, *self._parse_cell(cell, line_of, 0)]
+        elif definitions := guess_bindings(cell)[0]:
+            message = f"This cell was not run, as a `%%{magic.name}` cell defines nothing in a notebook."
+            self.ignored.append(Skipped(line_of(magic.offset + 1), message, tuple(definitions)))
+        return []
+
+    def _parse_cell(self, cell: list[str], line_of: Callable[[int], int], flags: int) -> list[Part]:
         try:
             tree, _ = markup.parse(cell, self.filename, in_notebook=True)
-            ast.increment_lineno(tree, offset)
-            flags, offset = flags | _future_flags(tree), 0
+            flags |= _future_flags(tree)
             self._compile(tree.body, flags)  # This finds a `return` outside a function.
         except SyntaxError as error:
-            error.filename, error.lineno = self.filename, (error.lineno or 1) + offset
+            error.lineno = line_of(error.lineno or 1)
             return [BrokenCell(error, *guess_bindings(cell))]
+        for place in (vars(node) for node in ast.walk(tree) if hasattr(node, "lineno")):
+            place.update(lineno=line_of(place["lineno"]), end_lineno=line_of(place["end_lineno"]))
+            if place["lineno"] == place["end_lineno"]:  # Its lines may have become one.
+                place["end_col_offset"] = max(place["col_offset"], place["end_col_offset"])
         return [Statement(node, flags) for whole in tree.body for node in _split_imports(whole)]
 
 
@@ -182,11 +184,19 @@ def tree_of(parts: list[Part]) -> ast.Module:
 
 def _as_main(part: Part) -> Iterator[Part]:
     """In a notebook, `__name__` is "__main__". Each statement under the guard may fail by itself."""
-    if isinstance(part, BrokenCell) or not is_main_guard(part.node):
+    if isinstance(part, BrokenCell) or not isinstance(part.node, ast.If):
         yield part
-        return
-    assert isinstance(part.node, ast.If)
-    yield from (Statement(node, part.flags) for whole in part.node.body for node in _split_imports(whole))
+    elif is_main_guard(part.node):
+        yield from (Statement(node, part.flags) for whole in part.node.body for node in _split_imports(whole))
+    else:
+        part.node.test = _NameIsMain().visit(part.node.test)
+        yield part
+
+
+class _NameIsMain(ast.NodeTransformer):
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        is_name = node.id == "__name__" and isinstance(node.ctx, ast.Load)
+        return ast.copy_location(ast.Constant("__main__"), node) if is_name else node
 
 
 def _split_imports(statement: ast.stmt) -> list[ast.stmt]:

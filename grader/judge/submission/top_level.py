@@ -185,7 +185,7 @@ def _is_the_codes_own(error: BaseException) -> bool:
     """The judge also raises exceptions through the code, as when its time is up."""
     if info := error_info_of(error):
         return info.kind is not Kind.FORBIDDEN
-    return not (isinstance(error, KeyboardInterrupt) or type(error).__module__.startswith("grader."))
+    return not type(error).__module__.startswith("grader.")
 
 
 def _node_of(part: Part) -> ast.stmt | None:

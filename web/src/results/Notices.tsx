@@ -8,7 +8,8 @@ import { Sentence } from "./Failure.tsx";
 const SHOWN_AT_FIRST = 3;
 
 export function Notices({ report, onLine }: { report: Report; onLine: (line: number) => void }) {
-  const items = (report.notices ?? []).map(({ line, cell, message }) => {
+  const unsaid = (report.notices ?? []).filter(({ message }) => !report.message?.includes(message));
+  const items = unsaid.map(({ line, cell, message }) => {
     const start = report.cells?.find(({ number }) => number === cell)?.line ?? 1;
     return (
       <li key={`${cell} ${line} ${message}`}>
