@@ -4,9 +4,6 @@ import type { Report } from "../runtime";
 import { Icon } from "../shell/Icon.tsx";
 import { Sentence } from "./Failure.tsx";
 
-/** More than this would push the tests out of view. */
-const SHOWN_AT_FIRST = 3;
-
 export function Notices({ report, onLine }: { report: Report; onLine: (line: number) => void }) {
   const unsaid = (report.notices ?? []).filter(({ message }) => !report.message?.includes(message));
   const items = unsaid.map(({ line, cell, message }) => {
@@ -21,13 +18,15 @@ export function Notices({ report, onLine }: { report: Report; onLine: (line: num
     );
   });
   if (items.length === 0) return null;
-  const rest = items.slice(SHOWN_AT_FIRST);
+  // More would push the first failure out of view.
+  const shown = report.verdict === "failed" ? 1 : 3;
+  const rest = items.slice(shown);
   return (
     <section class="callout notices" aria-label="Notices">
       <Icon name="warning" />
       <div>
         <strong>Parts of your file were left out</strong>
-        <ul>{items.slice(0, SHOWN_AT_FIRST)}</ul>
+        <ul>{items.slice(0, shown)}</ul>
         {rest.length > 0 && (
           <details>
             <summary>{rest.length} more</summary>
