@@ -76,6 +76,8 @@ class Problem:
     """Those that `submission` names, and all that they need."""
     writes_files: bool = False
     """Whether its shared tests get a file system in memory, for which `packages` holds pyfakefs."""
+    find_line: bool = True
+    """Whether the search for a wrong line is on offer."""
 
     @property
     def is_program(self) -> bool:
@@ -158,6 +160,7 @@ def load_problem(root: Path, slug: str, defaults: RuleTables) -> Problem:
         isolated=overridden(defaults.tests, settings.tests).isolated,
         provided=provided,
         packages=packages,
+        find_line=overridden(defaults.feedback, settings.feedback).find_line,
     )
     return problem if problem.isolated else _with_memory_files(problem)
 

@@ -1,4 +1,4 @@
-"""The tables `[submission]` and `[tests]`. course.toml may give defaults, which problem.toml overrides."""
+"""The tables `[submission]`, `[tests]` and `[feedback]`. problem.toml overrides course.toml's defaults."""
 
 import keyword
 import re
@@ -61,9 +61,16 @@ class TestRules(Table):
     isolated: bool = True
 
 
+class FeedbackRules(Table):
+    """These decide no mark, and so are no part of a problem's version."""
+
+    find_line: bool = True
+
+
 class RuleTables(Table):
     submission: SubmissionRules = SubmissionRules()
     tests: TestRules = TestRules()
+    feedback: FeedbackRules = FeedbackRules()
 
 
 T = TypeVar("T", bound=Table)

@@ -87,6 +87,7 @@ class Pages:
             "server_only": compiled_packages(problem),
             "example": first_example(problem.statement),
             "hints": [render_markdown(hint) for hint in problem.hints],
+            "find_line": problem.find_line,
             "solution": solution,
             "previous": ordered[place - 1],
             "next": ordered[place + 1],

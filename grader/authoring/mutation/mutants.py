@@ -5,8 +5,8 @@ import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.authoring.mutation.operators import PRECAUTIONS, faults
 from grader.authoring.source import Definition, parse, without_comments
+from grader.judge.mutation_operators import PRECAUTIONS, faults
 from grader.judge.submission.main_guard import is_main_guard
 
 

@@ -60,6 +60,8 @@ class Property:
         self._recording: bytes | None = None
         self._unused: list[Any] = []
         """The recording, read ahead of the run. A forked judge, or a rewound one, finds it unused again."""
+        self._singles: dict[int, bytes] = {}
+        """Recorded examples that have been run alone, each of which is quick to read again."""
         chosen = getattr(wrapped, "_hypothesis_internal_settings_applied", False)
         self._settings = settings(
             max_examples=wrapped._hypothesis_internal_use_settings.max_examples if chosen else EXAMPLES,
@@ -116,6 +118,20 @@ class Property:
             self._engine(check_drawn).run()
         if not accepted:
             raise ValueError("no example met the property's assumptions")
+
+    def run_one(self, number: int, check: Callable[[Example], None]) -> None:
+        """Check the example that `run` checks in this place, counting from 1. Live ones are all checked."""
+        explicit = self._explicit()
+        if number <= len(explicit):
+            example = explicit[number - 1]
+        elif self._recording is None:
+            return self.run(check)
+        else:
+            if number not in self._singles:
+                self._singles[number] = encode(self._recorded()[number - 1 - len(explicit)][1])
+            (example,) = decode(self._singles[number])
+        with BuildContext(ConjectureData.for_choices([]), wrapped_test=self._wrapped):
+            check(example)
 
     def shrink(self, fails: Callable[[Example], bool | None], keep: Callable[[], None]) -> None:
         """Look for a smaller example than the last one run.

@@ -36,9 +36,13 @@ class CaseRun:
         self._property = found
         self._state = state
 
-    def run(self) -> None:
+    def run(self, only: int = 0) -> None:
+        """`only` is the number of one example to run, in place of them all."""
         try:
-            if self._property:
+            if self._property and only:
+                self.example = only - 1
+                self._property.run_one(only, self._check)
+            elif self._property:
                 self._property.run(self._check)
             else:
                 self._call({})

@@ -43,26 +43,34 @@ class IsolatedRunner:
     def open(self) -> None:
         self.connection.open()
 
-    def run(self, info: TestInfo, *, shrink: bool) -> TestRun:
+    def run(self, info: TestInfo, *, shrink: bool, only: tuple[int, int] | None = None) -> TestRun:
         test, connection = self._tests[info], self.connection
-        run = run_test(self._suite, test, connection.start_case, connection.state, shrink=shrink)
+        run = run_test(self._suite, test, connection.start_case, connection.state, shrink=shrink, only=only)
         run.fault = unsupported(test, run.smallest)
         return run
 
 
 def run_test(
-    suite: Suite, test: Test, start_case: Callable[[], Any], state: RunState, *, shrink: bool
+    suite: Suite,
+    test: Test,
+    start_case: Callable[[], Any],
+    state: RunState,
+    *,
+    shrink: bool,
+    only: tuple[int, int] | None = None,
 ) -> TestRun:
-    """`start_case` gives the `solution` fixture."""
+    """`start_case` gives the `solution` fixture. `only` numbers one case and one example, to run alone."""
     run = TestRun()
     state.budget.start_test()
     for run.case, case in enumerate(test.cases):
+        if only and run.case != only[0]:
+            continue
         try:
             # For `mock.patch("solution.name")`.
             solution = sys.modules[MODULE_NAME] = start_case()
             with suite.prepared(case, solution) as function:
                 case_run = CaseRun(function, case.property, state)
-                case_run.run()
+                case_run.run(only[1] if only else 0)
                 run.used |= {call.name for call in state.calls}
                 if case_run.first and shrink:
                     case_run.shrink()

@@ -23,6 +23,8 @@ from grader.judge import warmup
 from grader.judge.client import watchdog
 from grader.judge.client.channel import Channel, GraderFault
 from grader.judge.feedback.diagnosis import KnownMistake
+from grader.judge.find_line.budget import Budget
+from grader.judge.find_line.search import LineSearch
 from grader.judge.grading import AnySuite, Grading, Options, suite_for
 from grader.judge.preload import preload
 from grader.judge.reference_run import profile_reference
@@ -187,19 +189,31 @@ class Host:
             os._exit(1)
 
 
-def _start_watchdog() -> None:
+def _start_watchdog(on_tick: Callable[[], None] = lambda: None) -> None:
     last = process_time()
 
     def tick(_signal: int, frame: FrameType | None) -> None:
         nonlocal last
         before, last = last, process_time()
+        on_tick()
         watchdog.tick(last - before, frame)
 
     signal.signal(signal.SIGALRM, tick)
     signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
 
 
+def _find_line(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
+    budget = Budget(job["real_seconds"])
+    search = LineSearch(problem.suite, job["profile"], open_channel, budget)
+    # The timer ends a candidate's run that would outlast the budget.
+    _start_watchdog(search.check_time)
+    search.run(job["code"], job["failed"])
+    return {"leads": search.leads, "runs": search.runs, "seconds": budget.processor_seconds()}
+
+
 def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
+    if "failed" in job:
+        return _find_line(job, problem, open_channel)
     _start_watchdog()
     if "code" not in job:
         # The reference has its own limits. This one is for a test's own loop that never ends.

@@ -6,9 +6,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, Self, TypeVar
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from grader.course import Problem
+from grader.judge.find_line.budget import SECONDS
+from grader.judge.find_line.leads import Evidence, Lead
 from grader.judge.report import Report, TestInfo
 from grader.judge.spec import Fault
 from grader.runtimes.native.host_client import HostClient, JudgeFault, SandboxUnavailable
@@ -17,6 +19,14 @@ from grader.runtimes.native.problem_cache import ProblemCache
 __all__ = ["JudgeFault", "JudgePool", "SandboxUnavailable"]
 
 T = TypeVar("T")
+
+_SEARCH_GRACE_SECONDS = 1.5
+
+
+class Search(NamedTuple):
+    leads: list[Lead]
+    runs: int
+    processor_seconds: float
 
 
 class JudgePool:
@@ -86,6 +96,25 @@ class JudgePool:
             message = f"The grader failed, through no fault of your code ({fault}). This is not a mark."
             return Report.grader_error(problem.slug, problem.version, "native", message)
         return Report.from_dict(answer["report"])
+
+    def find_line(
+        self, problem: Problem, code: str, failed: list[str], real_seconds: float = SECONDS
+    ) -> Search:
+        """Search for the line that makes these hidden tests fail. Raises JudgeFault."""
+        job = {
+            "slug": problem.slug,
+            "code": code,
+            "failed": failed,
+            "real_seconds": real_seconds,
+            "profile": self._problems.profile(problem),
+            "options": {"secret": False},
+        }
+        # A second try would take as long again.
+        with self._taken(problem, None) as host:
+            self._problems.load(host, problem, None)
+            answer = host.judge(job, real_seconds + _SEARCH_GRACE_SECONDS)
+        leads = [Lead(Evidence(evidence), tuple(lines), cost) for evidence, lines, cost in answer["leads"]]
+        return Search(leads, answer["runs"], answer["seconds"])
 
     def cpu_seconds(self, problem: Problem, code: str) -> dict[str, float]:
         """The time that counts against each test's limit, by test id."""

@@ -71,6 +71,8 @@ export interface ProblemPage extends ProblemSummary {
   /** The statement's first example, for the scratch pane to start from. */
   example: string;
   hints: Html[];
+  /** Whether the search for a wrong line is on offer. */
+  find_line: boolean;
   /** Whether a pass can open the reference solution. */
   solution: boolean;
   previous: ProblemSummary | null;

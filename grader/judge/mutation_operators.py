@@ -79,7 +79,7 @@ def faults(node: ast.AST) -> Iterator[ast.AST]:
             yield from _other_operators(node)
             yield from (node.left, node.right)
             if isinstance(node.op, ORDER_MATTERS):
-                yield _changed(node, left=node.right, right=node.left)
+                yield changed(node, left=node.right, right=node.left)
         case ast.BoolOp():
             yield from _other_operators(node)
             yield from node.values
@@ -88,7 +88,7 @@ def faults(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Compare():
             for index, operator in enumerate(node.ops):
                 for other in OPERATORS[type(operator)]:
-                    yield _changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
+                    yield changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
         case ast.IfExp():
             yield from (node.body, node.orelse)
         case ast.Call():
@@ -119,7 +119,7 @@ def _other_values(value: object) -> list[Any]:
 
 
 def _other_operators(node: ast.BinOp | ast.BoolOp | ast.AugAssign) -> list[ast.AST]:
-    return [_changed(node, op=other()) for other in OPERATORS[type(node.op)]]
+    return [changed(node, op=other()) for other in OPERATORS[type(node.op)]]
 
 
 def _faulty_calls(call: ast.Call) -> Iterator[ast.AST]:
@@ -127,13 +127,13 @@ def _faulty_calls(call: ast.Call) -> Iterator[ast.AST]:
     name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
     if name in OTHER_CALL:
         field = "attr" if isinstance(function, ast.Attribute) else "id"
-        yield _changed(call, func=_changed(function, **{field: OTHER_CALL[name]}))
+        yield changed(call, func=changed(function, **{field: OTHER_CALL[name]}))
     if name not in SYMMETRIC:
         for index, (first, second) in enumerate(pairwise(call.args)):
-            yield _changed(call, args=[*call.args[:index], second, first, *call.args[index + 2 :]])
+            yield changed(call, args=[*call.args[:index], second, first, *call.args[index + 2 :]])
     for keyword in call.keywords:
         if keyword.arg not in PRECAUTIONS:
-            yield _changed(call, keywords=[other for other in call.keywords if other is not keyword])
+            yield changed(call, keywords=[other for other in call.keywords if other is not keyword])
     if name not in CONVERSIONS:
         # The call left out: `x` for `abs(x)`, `x.copy()` or `max(x, 0)`.
         yield from call.args[: 2 if name in SYMMETRIC else 1]
@@ -141,7 +141,7 @@ def _faulty_calls(call: ast.Call) -> Iterator[ast.AST]:
             yield function.value
 
 
-def _changed(node: Node, **fields: object) -> Node:
+def changed(node: Node, **fields: object) -> Node:
     other = copy.copy(node)
     vars(other).update(fields)
     return other

@@ -1,0 +1,76 @@
+"""How often the search for a wrong line gives one, how often that is right, and how long it takes.
+
+Each search gets its full processor time however busy the machine is, so the figures are an idle machine's.
+"""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.results import Row, duration
+from benchmarks.wrong_solutions import WrongSolution, known_mistakes, other_subjects
+from grader.judge.find_line.leads import REPORTED, Evidence, lines_on, suspect_lines
+from grader.runtimes.native.pool import JudgePool, Search
+
+_MISTAKES = 60
+_REAL_SECONDS = 300
+
+
+@dataclass
+class Outcome:
+    solution: WrongSolution
+    search: Search
+
+    @property
+    def lines(self) -> list[int]:
+        return suspect_lines(self.search.leads)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """The strongest that there is, whether or not it is reported."""
+        return next((evidence for evidence in Evidence if lines_on(evidence, self.search.leads)), None)
+
+
+def measure() -> Iterator[Row]:
+    with TemporaryDirectory() as folder, JudgePool(1) as pool:
+        for title, solutions in (
+            ("Other subjects, held out", other_subjects("held_out", Path(folder))),
+            ("Known mistakes, with no advice", known_mistakes(_MISTAKES)),
+        ):
+            yield from rows(title, list(outcomes(pool, solutions)))
+
+
+def outcomes(pool: JudgePool, solutions: list[WrongSolution]) -> Iterator[Outcome]:
+    for solution in solutions:
+        report = pool.grade(solution.problem, solution.code, secret=False, diagnose=False, shrink=False)
+        if report.verdict != "failed":
+            raise ValueError(f"{solution.name} should fail, but its verdict is {report.verdict}")
+        failed = [test.id for test in report.tests if test.status != "passed"]
+        yield Outcome(solution, pool.find_line(solution.problem, solution.code, failed, _REAL_SECONDS))
+
+
+def rows(title: str, found: list[Outcome]) -> Iterator[Row]:
+    given = [(one.solution, one.lines) for one in found if one.lines]
+    yield Row(f"{title}: get a line", f"{len(given)} of {len(found)}")
+    yield Row(f"{title}: right", _precision(given))
+    for evidence in Evidence:
+        answers = [
+            (one.solution, lines_on(evidence, one.search.leads)) for one in found if one.evidence is evidence
+        ]
+        if answers:
+            note = "" if evidence in REPORTED else " (not reported)"
+            yield Row(f"{title}: {evidence}{note}", f"{len(answers)} cases; {_precision(answers)}")
+    seconds = [one.search.processor_seconds for one in found]
+    figure = f"median {duration(statistics.median(seconds))}, longest {duration(max(seconds))}"
+    yield Row(f"{title}: processor time", figure, "10 s", max(seconds) <= 10)
+
+
+def _precision(answers: list[tuple[WrongSolution, list[int]]]) -> str:
+    known = [(solution.true_lines, lines) for solution, lines in answers if solution.true_lines]
+    hits = [len(true_lines.intersection(lines)) for true_lines, lines in known]
+    return (
+        f"{sum(map(bool, hits))} of {len(known)} answers hold a true line, "
+        f"and {sum(hits)} of their {sum(len(lines) for _, lines in known)} lines are true"
+    )
