@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.results import Row, duration
 from benchmarks.wrong_solutions import WrongSolution, known_mistakes, other_subjects
+from grader.authoring.judges import failed_hidden_tests
 from grader.judge.find_line.leads import REPORTED, Evidence, lines_on, suspect_lines
 from grader.runtimes.native.pool import JudgePool, Search
 
@@ -47,7 +48,7 @@ def outcomes(pool: JudgePool, solutions: list[WrongSolution]) -> Iterator[Outcom
         report = pool.grade(solution.problem, solution.code, secret=False, diagnose=False, shrink=False)
         if report.verdict != "failed":
             raise ValueError(f"{solution.name} should fail, but its verdict is {report.verdict}")
-        failed = [test.id for test in report.tests if test.status != "passed"]
+        failed = failed_hidden_tests(report)
         yield Outcome(solution, pool.find_line(solution.problem, solution.code, failed, _REAL_SECONDS))
 
 

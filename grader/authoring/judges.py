@@ -7,9 +7,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from grader.course import Problem
+from grader.judge.find_line.leads import suspect_lines
 from grader.judge.report import Report, Runtime
 from grader.runtimes.browser.node_pool import PyodidePool
-from grader.runtimes.native.pool import JudgePool
+from grader.runtimes.native.pool import JudgeFault, JudgePool
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,21 @@ class Judges:
             return self.native.grade(problem, code, secret=secret)
         assert self.pyodide is not None
         return self.pyodide.grade(problem, code)
+
+    def find_line(self, runtime: Runtime, problem: Problem, code: str, report: Report) -> list[int]:
+        """The lines that are probably why the code got this report. Raises JudgeFault."""
+        failed = failed_hidden_tests(report)
+        if runtime == "native":
+            return suspect_lines(self.native.find_line(problem, code, failed).leads)
+        assert self.pyodide is not None
+        try:
+            return self.pyodide.find_line(problem, code, failed)
+        except ChildProcessError as error:
+            raise JudgeFault(str(error)) from error
+
+
+def failed_hidden_tests(report: Report) -> list[str]:
+    return [test.id for test in report.tests if test.status != "passed" and not test.secret]
 
 
 def cores() -> int:

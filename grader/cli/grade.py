@@ -1,6 +1,5 @@
 """`grader grade`."""
 
-import json
 from collections import Counter
 from enum import StrEnum
 from pathlib import Path
@@ -42,11 +41,18 @@ def grade(
     details: Annotated[
         bool, typer.Option("--details", help="Give every file's full feedback, as for a single file.")
     ] = False,
+    find_line: Annotated[
+        bool,
+        typer.Option(
+            "--find-line", help="Where no known mistake fits, look for the wrong line: up to 10 s a file."
+        ),
+    ] = False,
 ) -> None:
     """Grade files. Exits 0 if all passed, and 1 if any did not."""
     from grader.authoring.batch.grading import grade_all, tests_of
     from grader.authoring.batch.marks import write_marks
     from grader.authoring.judges import cores, open_judges
+    from grader.cli.find_lines import find_lines, print_json
     from grader.cli.terminal import brief, feedback, progress_bar
     from grader.runtimes.browser.node_pool import RuntimeUnavailable
     from grader.runtimes.native.pool import SandboxUnavailable
@@ -61,6 +67,10 @@ def grade(
     view = feedback if details or len(submissions) == 1 else brief
     size = min(cores(), len(submissions))
 
+    if find_line and not problem.find_line:
+        errors.print(f"--find-line is ignored: the course has switched it off for {slug}.")
+        find_line = False
+
     graded = []
     try:
         with open_judges(size, sandbox=not no_sandbox, pyodide=where == "pyodide") as judges:
@@ -70,17 +80,19 @@ def grade(
                 reports = grade_all(judges, problem, where, submissions)
                 for submission, report in zip(submissions, reports, strict=True):
                     graded.append((submission, report))
-                    if as_json:
-                        print(json.dumps({**report.to_dict(), "file": submission.file}), flush=True)
-                    else:
+                    if not as_json:
                         console.print(view(submission.file, report))
+                    elif not find_line:
+                        print_json(submission.file, report)
                     progress.advance(task)
+            if csv:
+                write_marks(csv, tests, graded)
+            if find_line:
+                find_lines(judges, problem, where, graded, as_json=as_json)
     except SandboxUnavailable as reason:
         refuse(f"The code cannot be confined here: {reason}\nIf you trust the code, add --no-sandbox.")
     except RuntimeUnavailable as reason:
         refuse(str(reason))
-    if csv:
-        write_marks(csv, tests, graded)
     _finish([report for _, report in graded], summarise=len(graded) > 1 and not as_json)
 
 

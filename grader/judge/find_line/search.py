@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from grader.judge.client.channel import Channel, Stopped
 from grader.judge.feedback.failure import Failure
-from grader.judge.find_line.budget import Budget, OutOfTime
+from grader.judge.find_line.budget import SECONDS, Budget, OutOfTime
 from grader.judge.find_line.edits import edits_of
 from grader.judge.find_line.edits.clues import Clues
 from grader.judge.find_line.leads import MARGIN, Evidence, Lead
@@ -67,7 +67,7 @@ class _Repair(NamedTuple):
 
 
 class LineSearch:
-    """`before_run` is called before each run of any code, with the most seconds that it should take."""
+    """`before_run` is called before each piece of work, with the most seconds that it should take."""
 
     def __init__(
         self,
@@ -111,7 +111,7 @@ class LineSearch:
             self._budget.check()
 
     def _search(self, code: str, failing: list[TestInfo]) -> None:
-        self._program = Program(code)
+        self._program = Program(code, self._suite.spec)
         kept: list[Edit] = []
         while len(kept) < _MOST_FAULTS and (examples := self._examples(failing)):
             if not kept:
@@ -237,6 +237,7 @@ class LineSearch:
         return None if found else best
 
     def _queue(self, examples: list[_Example]) -> list[tuple[float, Edit, _Example]]:
+        self._before_run(SECONDS)  # Listing the edits must not look like a candidate that hangs.
         clues = Clues(self._suite.spec["files"][HIDDEN], [example.failure for example in examples])
         kinds: dict[ast.AST, set[str]] = {}
         for example in examples:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Self
+from typing import Any, Self
 
 from grader.course import Problem
 from grader.judge.report import Report
@@ -40,14 +40,22 @@ class PyodidePool:
 
     def grade(self, problem: Problem, code: str) -> Report:
         """Raises RuntimeUnavailable if the problem needs a package that Pyodide lacks."""
-        if lacking := ", ".join(problem.server_only_packages):
-            raise RuntimeUnavailable(f"{problem.slug} cannot run in Pyodide, which lacks {lacking}.")
-        request = json.dumps({"payload": self._payload(problem), "code": code})
-        runner = self._idle.get()
         try:
-            return Report.from_dict(json.loads(runner.ask(request)))
+            return Report.from_dict(self._ask(problem, code=code))
         except ChildProcessError as error:
             return Report.grader_error(problem.slug, problem.version, "pyodide", str(error))
+
+    def find_line(self, problem: Problem, code: str, failed: list[str]) -> list[int]:
+        """The lines that probably make these hidden tests fail. Raises ChildProcessError."""
+        return list(self._ask(problem, code=code, failed=failed))
+
+    def _ask(self, problem: Problem, **request: object) -> Any:
+        if lacking := ", ".join(problem.server_only_packages):
+            raise RuntimeUnavailable(f"{problem.slug} cannot run in Pyodide, which lacks {lacking}.")
+        line = json.dumps({"payload": self._payload(problem), **request})
+        runner = self._idle.get()
+        try:
+            return json.loads(runner.ask(line))
         finally:
             self._idle.put(runner)
 

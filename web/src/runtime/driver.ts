@@ -2,6 +2,7 @@
 
 import { Grading } from "./grading.ts";
 import { Died, explain, type Interpreter } from "./interpreter.ts";
+import { type LineRequest, LineSearch } from "./lineSearch.ts";
 import type { Job, Problem } from "./protocol.ts";
 import type { Report, TestResult } from "./report.ts";
 import { type Host, Supply } from "./supply.ts";
@@ -38,6 +39,8 @@ export class Driver {
   #supply: Promise<Supply> | null = null;
   #queue: Promise<unknown> = Promise.resolve();
   #stop = new AbortController();
+  /** Ends the search for a line, if one is running. */
+  #stopSearch = new AbortController();
   #starts = 0;
 
   constructor(
@@ -75,6 +78,20 @@ export class Driver {
     });
   }
 
+  /** The lines that are probably wrong. Any later call stops the search, and so does not wait for it. */
+  findLine(request: LineRequest, signal?: AbortSignal): Promise<number[]> {
+    signal?.throwIfAborted();
+    const { payload, archives = [] } = request;
+    const stopper = new AbortController();
+    signal?.addEventListener("abort", () => stopper.abort(new Stopped()));
+    const lines = this.#inTurn(
+      (take, host) => new LineSearch(request, host.clock).run(() => take({ payload, archives })),
+      stopper.signal,
+    );
+    this.#stopSearch = stopper;
+    return lines;
+  }
+
   /** Runs `code` as a module, then `snippet` as a console would. */
   async scratch(
     code: string,
@@ -110,6 +127,7 @@ export class Driver {
 
   /** Ends the running call and those that wait. A load carries on. */
   stop(): void {
+    this.#stopSearch.abort(new Stopped());
     this.#stop.abort(new Stopped());
     this.#stop = new AbortController();
   }
@@ -125,8 +143,11 @@ export class Driver {
     return this.#inTurn(async (take) => (await take(problem ?? null)).run<Event, unknown>(job, onEvent));
   }
 
-  #inTurn<Result>(work: (take: Take, host: Host) => Promise<Result>): Promise<Result> {
-    const { signal } = this.#stop;
+  #inTurn<Result>(
+    work: (take: Take, host: Host) => Promise<Result>,
+    signal = this.#stop.signal,
+  ): Promise<Result> {
+    this.#stopSearch.abort(new Stopped());
     const [started, before] = [this.#started(), this.#queue];
     let busy: Interpreter | null = null;
     const turn = Promise.all([started, before]).then(([supply]) => {

@@ -70,7 +70,7 @@ def wrappers(place: Place) -> Iterator[Edit]:
     # An expression that has had no value either raised or was not reached.
     extra = 0 if place.kinds else 1.5
     if place.may_be(NUMERIC):
-        cost = 2 if _is_bound_or_index(place) else 3 if "int" in place.kinds else 5
+        cost: float = 2 if _is_bound_or_index(place) else 3 if "int" in place.kinds else 5
         yield from (place.rewrite(cost + extra, template) for template in ("E + 1", "E - 1"))
     is_made_here = isinstance(node, ast.List | ast.Dict | ast.ListComp | ast.BinOp)
     if place.may_be(MUTABLE) and not is_made_here and not isinstance(parent, ast.Subscript | ast.Attribute):

@@ -57,6 +57,10 @@ def run(request: dict[str, Any], emit: Emit) -> dict[str, Any]:
     return _grade(_problems[request["problem"]], request["code"], request["history"], emit)
 
 
+def loaded(slug: str) -> _Loaded:
+    return _problems[slug]
+
+
 def rules_of(slug: str) -> Rules:
     return _rules[slug]
 

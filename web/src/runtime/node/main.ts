@@ -1,6 +1,7 @@
 /**
  * Grades with the browser's runtime under Node, for grader/runtimes/browser/node_pool.py.
  * Usage: node node.mjs MANIFEST. Each line of input is {payload, code}; each line of output a Report.
+ * With `failed` too, the ids of the tests that the code fails, the output is the lines that a search suspects.
  */
 
 import { openAsBlob } from "node:fs";
@@ -46,8 +47,11 @@ async function serve(manifestPath: string): Promise<void> {
   // Also ends a run, so that this process never outlives the one that started it.
   requests.on("close", () => process.exit());
   for await (const line of requests) {
-    const { payload, code } = JSON.parse(line);
-    console.log(JSON.stringify(await driver.grade(payload, code, () => {})));
+    const { payload, code, failed } = JSON.parse(line);
+    const answer = failed
+      ? driver.findLine({ payload, code, failed })
+      : driver.grade(payload, code, () => {});
+    console.log(JSON.stringify(await answer));
   }
 }
 

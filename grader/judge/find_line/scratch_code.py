@@ -1,0 +1,48 @@
+"""Takes a student's own trial calls out of a file, since every candidate would run them as it loads."""
+
+import ast
+
+from grader.judge.submission.main_guard import is_main_guard
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+def without_scratch_code(tree: ast.Module, tests: str) -> ast.Module:
+    """A top-level statement stays if it may set up something that a definition or a test uses."""
+    body = [node for node in tree.body if not is_main_guard(node)]
+    definitions = {node.name: node for node in body if isinstance(node, _DEFINITIONS)}
+    others = [node for node in body if not isinstance(node, (*_DEFINITIONS, ast.Import, ast.ImportFrom))]
+    variables = {name for node in others for name in _names(node, ast.Store)}
+    reads = {name: _globals_of(node) & variables for name, node in definitions.items()}
+    needed = {getattr(node, "attr", None) or getattr(node, "name", "") for node in ast.walk(ast.parse(tests))}
+    needed = needed.union(definitions, *reads.values())
+
+    def is_needed(node: ast.stmt) -> bool:
+        used = _names(node, ast.Load)
+        changed = _names(node, ast.Store) | _owners(node)
+        if changed & needed or any(map(reads.get, used)):
+            return True
+        return not (changed & variables or used & {*definitions, *variables, "print"})
+
+    scratch = set(others)
+    while kept := [node for node in scratch if is_needed(node)]:
+        scratch.difference_update(kept)
+        needed = needed.union(*(_names(node, ast.Load) & variables for node in kept))
+    return ast.Module([node for node in body if node not in scratch], [])
+
+
+def _names(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and type(node.ctx) is context}
+
+
+def _owners(tree: ast.AST) -> set[str]:
+    """The names whose attributes or items it uses, and so may change."""
+    members = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute | ast.Subscript))
+    return {node.value.id for node in members if isinstance(node.value, ast.Name)}
+
+
+def _globals_of(definition: ast.AST) -> set[str]:
+    nodes = list(ast.walk(definition))
+    own = _names(definition, ast.Store) | {node.arg for node in nodes if isinstance(node, ast.arg)}
+    declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    return _names(definition, ast.Load) - own | declared

@@ -1,0 +1,1 @@
+from tests.forms.conftest import pyodide  # noqa: F401
