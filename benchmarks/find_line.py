@@ -15,7 +15,7 @@ from grader.authoring.judges import failed_hidden_tests
 from grader.judge.find_line.leads import REPORTED, Evidence, lines_on, suspect_lines
 from grader.runtimes.native.pool import JudgePool, Search
 
-_MISTAKES = 60
+_MISTAKES = 50
 _REAL_SECONDS = 300
 
 
@@ -57,21 +57,19 @@ def rows(title: str, found: list[Outcome]) -> Iterator[Row]:
     yield Row(f"{title}: get a line", f"{len(given)} of {len(found)}")
     yield Row(f"{title}: right", _precision(given))
     for evidence in Evidence:
-        answers = [
-            (one.solution, lines_on(evidence, one.search.leads)) for one in found if one.evidence is evidence
-        ]
-        if answers:
-            note = "" if evidence in REPORTED else " (not reported)"
-            yield Row(f"{title}: {evidence}{note}", f"{len(answers)} cases; {_precision(answers)}")
+        present = [(one, lines) for one in found if (lines := lines_on(evidence, one.search.leads))]
+        every = _precision([(one.solution, lines) for one, lines in present])
+        strongest = _precision([(one.solution, lines) for one, lines in present if one.evidence is evidence])
+        note = "" if evidence in REPORTED else " (not reported)"
+        yield Row(f"{title}: {evidence}{note}", f"{every}; as the strongest evidence, {strongest}")
     seconds = [one.search.processor_seconds for one in found]
     figure = f"median {duration(statistics.median(seconds))}, longest {duration(max(seconds))}"
     yield Row(f"{title}: processor time", figure, "10 s", max(seconds) <= 10)
 
 
 def _precision(answers: list[tuple[WrongSolution, list[int]]]) -> str:
+    """An answer is right if it holds a true line."""
     known = [(solution.true_lines, lines) for solution, lines in answers if solution.true_lines]
     hits = [len(true_lines.intersection(lines)) for true_lines, lines in known]
-    return (
-        f"{sum(map(bool, hits))} of {len(known)} answers hold a true line, "
-        f"and {sum(hits)} of their {sum(len(lines) for _, lines in known)} lines are true"
-    )
+    given = sum(len(lines) for _, lines in known)
+    return f"{sum(map(bool, hits))} of {len(known)} answers, {sum(hits)} of {given} lines"

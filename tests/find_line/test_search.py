@@ -109,16 +109,23 @@ def test_faults_in_two_functions_are_both_found(pool, problem):
     assert lines_of(pool, problem, code) == [3, 11]
 
 
+def test_two_faults_that_spoil_the_same_example(pool, tmp_path):
+    right = "def f(a, b):\n    low = min(a, b)\n    half = a // 2\n    return [low, half]\n"
+    tests = "def test(solution): expect([solution.f(31, 90), solution.f(71, 8)], [[31, 15], [8, 35]])"
+    problem = write_problem(tmp_path, tests, right)
+    assert lines_of(pool, problem, right.replace("min", "max").replace("//", "/")) == [2, 3]
+
+
 def test_the_same_fault_at_two_places(pool, tmp_path):
     right = "def middle(a, b):\n    x = a // 2\n    y = b // 2\n    return [x, y]\n"
     problem = write_problem(tmp_path, "def test(solution): expect(solution.middle(3, 9), [1, 4])", right)
     assert lines_of(pool, problem, right.replace("//", "/")) == [2, 3]
 
 
-def test_with_no_edit_the_line_that_raised_is_given(pool, tmp_path):
+def test_with_no_edit_a_line_that_is_left_unfinished_is_given(pool, tmp_path):
     tests = "def test(solution): expect(solution.f(), [4, 8, 15, 16])"
     problem = write_problem(tmp_path, tests, "def f(): return [4, 8, 15, 16]")
-    leads = search(pool, problem, "def f():\n    a = 1\n    b = 2\n    raise KeyError\n").leads
+    leads = search(pool, problem, "def f():\n    a = 1\n    b = 2\n    raise NotImplementedError\n").leads
     assert suspect_lines(leads) == [4]
     assert Evidence.ONE_EDIT not in [lead.evidence for lead in leads]
 

@@ -16,13 +16,15 @@ class Evidence(StrEnum):
     ONE_EDIT = "one edit passes every test"
     SEVERAL_EDITS = "several edits together pass every test"
     SOME_TESTS = "an edit repairs some tests and breaks none"
-    RAISED = "the line raised an exception"
+    UNDEFINED = "the line raised NameError or NotImplementedError"
     ONLY_LINES = "a failing example runs only one or two lines"
     FAILING_LINES = "one or two lines run in every failing example, and in no passing test"
+    RAISED = "the line raised another exception"
     ONE_EXAMPLE = "an edit repairs only a failing example"
 
 
-REPORTED = (Evidence.ONE_EDIT, Evidence.SEVERAL_EDITS, Evidence.SOME_TESTS, Evidence.RAISED)
+REPORTED = list(Evidence)[: list(Evidence).index(Evidence.FAILING_LINES)]
+"""The rest are too often wrong."""
 
 
 class Lead(NamedTuple):

@@ -35,6 +35,8 @@ class Edit(NamedTuple):
     """It can change a result only if one of these runs."""
     pattern: object = None
     """Hashable. Edits that share one are the same edit at different places."""
+    is_pair: bool = False
+    """Whether it is two unrelated edits."""
 
 
 class Program:

@@ -6,7 +6,7 @@ round looks for the next fault.
 
 import ast
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -36,6 +36,8 @@ _SCREENS = (0, 2.5, 4)
 _NOT_IN_EVERY_EXAMPLE = 1.0
 _SUSPECT = 0.5
 """Is taken off for a line that raised, and for one that only failing tests run."""
+_WORTH_OF_FULL_REPAIR = 3
+"""How much more an edit may cost, if it repairs every test, than one that repairs some."""
 _MOST_GUARDS = 4
 _MOST_FAULTS = 3
 
@@ -49,7 +51,7 @@ class Resume(NamedTuple):
     fatal: Sequence[int] = ()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Example:
     """The least that shows one test's failure on a fresh module."""
 
@@ -88,6 +90,7 @@ class LineSearch:
         self._resume = resume or Resume()
         self._guards: list[Step] = []
         """The examples that earlier candidates broke, which later ones are likely to break too."""
+        self._raised_lines: set[int] = set()
         self._failing_lines: set[int] = set()
         self._is_running = False
         self._program: Program
@@ -175,7 +178,9 @@ class LineSearch:
         for example in [one for one in raised if one.failure.key != "SystemExit"][:1]:
             for _, failure in self._run(code, example.steps, example.seconds) or ():
                 lines = tuple(line for line, _ in failure.frames[-1:] if 0 < line <= len(code.splitlines()))
-                self.leads.append(Lead(Evidence.RAISED, lines))
+                is_undefined = failure.key in ("NameError", "NotImplementedError")
+                self.leads.append(Lead(Evidence.UNDEFINED if is_undefined else Evidence.RAISED, lines))
+                self._raised_lines = set(lines)
 
     def _note_coverage(self, examples: list[_Example], failing: list[TestInfo]) -> None:
         observer = Observer(self._program.tree)
@@ -199,30 +204,20 @@ class LineSearch:
         """Gives the best edit that repairs only some tests, unless one repairs them all."""
         best: _Repair | None = None
         found: set[int] = set()
-        tried = {(self._program.source(), id(example)) for example in examples}
         most_cost, until = math.inf, 1.0
-        for cost, edit, example in self._queue(examples):
+        for cost, edit, example, source in self._candidates(examples):
             if cost > most_cost or (self._budget.spent() > until and not found):
                 break
-            if found.intersection(edit.lines) or (found and example is not _first(examples, edit)):
-                continue
-            try:
-                source = self._program.source(edit)
-            except ValueError:  # Before Python 3.12, not every expression can stand in an f-string.
-                continue
-            if (source, id(example)) in tried:
-                continue
-            tried.add((source, id(example)))
-            if not self._passes_screen(source, example):
+            if found.intersection(edit.lines) or not self._passes_screen(source, example):
                 continue
             lines = tuple(line for one in [*kept, edit] for line in one.lines)
             if not any(lead.evidence is Evidence.ONE_EXAMPLE for lead in self.leads):
                 self.leads.append(Lead(Evidence.ONE_EXAMPLE, lines, cost))
-            repaired = self._repaired(
-                source, failing, len(failing) if found else len(best.tests) + 1 if best else 1
-            )
+            wanted = len(failing) if found or edit.is_pair else len(best.tests) + 1 if best else 1
+            repaired = self._repaired(source, failing, wanted)
             if len(repaired) == len(failing):
-                self.leads.append(Lead(Evidence.SEVERAL_EDITS if kept else Evidence.ONE_EDIT, lines, cost))
+                evidence = Evidence.SEVERAL_EDITS if kept or edit.is_pair else Evidence.ONE_EDIT
+                self.leads.append(Lead(evidence, lines, cost))
                 most_cost = most_cost if found else cost + MARGIN
                 found.update(edit.lines)
             elif repaired:
@@ -230,11 +225,25 @@ class LineSearch:
                 if not kept:
                     self.leads = [lead for lead in self.leads if lead.evidence is not Evidence.SOME_TESTS]
                     self.leads.append(Lead(Evidence.SOME_TESTS, lines, cost))
+                # If the other failures do not run this line, they have a fault of their own.
                 others = [one for one in examples if one.steps[-1].test not in repaired]
                 is_apart = others and not any(_runs(one, edit) for one in others)
-                most_cost = cost + (MARGIN if is_apart else 3)
+                most_cost = cost + (MARGIN if is_apart else _WORTH_OF_FULL_REPAIR)
                 until = min(until, (1 + self._budget.spent()) / 2)
         return None if found else best
+
+    def _candidates(self, examples: list[_Example]) -> Iterator[tuple[float, Edit, _Example, str]]:
+        """The likeliest first, each with its source. Different edits often give the same one."""
+        tried = {(self._program.source(), example) for example in examples}
+        for cost, edit, example in self._queue(examples):
+            self._budget.check()
+            try:
+                source = self._program.source(edit)
+            except ValueError:  # Before Python 3.12, not every expression can stand in an f-string.
+                continue
+            if (source, example) not in tried:
+                tried.add((source, example))
+                yield cost, edit, example, source
 
     def _queue(self, examples: list[_Example]) -> list[tuple[float, Edit, _Example]]:
         self._before_run(SECONDS)  # Listing the edits must not look like a candidate that hangs.
@@ -243,13 +252,12 @@ class LineSearch:
         for example in examples:
             for node, seen in example.observation.kinds.items():
                 kinds.setdefault(node, set()).update(seen)
-        raised = {line for lead in self.leads if lead.evidence is Evidence.RAISED for line in lead.lines}
         queue = []
         for edit in edits_of(self._program.tree, kinds, clues, self._budget):
             running = [example for example in examples if _runs(example, edit)]
             cost = edit.cost + _NOT_IN_EVERY_EXAMPLE * (len(running) < len(examples))
             cost -= _SUSPECT * sum(
-                not lines.isdisjoint(edit.lines) for lines in (raised, self._failing_lines)
+                not lines.isdisjoint(edit.lines) for lines in (self._raised_lines, self._failing_lines)
             )
             queue += [
                 (cost + extra, edit, example) for extra, example in zip(_SCREENS, running, strict=False)
@@ -289,7 +297,3 @@ def _spread(tests: list[TestInfo]) -> list[TestInfo]:
 
 def _runs(example: _Example, edit: Edit) -> bool:
     return any(map(example.observation.ran, edit.statements))
-
-
-def _first(examples: list[_Example], edit: Edit) -> _Example:
-    return next(example for example in examples if _runs(example, edit))

@@ -205,7 +205,9 @@ def _start_watchdog(on_tick: Callable[[], None] = lambda: None) -> None:
 def _find_line(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
     budget = Budget(job["real_seconds"])
     search = LineSearch(problem.suite, job["profile"], open_channel, budget)
-    # The timer ends a candidate's run that would outlast the budget.
+    # The timer ends a candidate's run that would outlast the budget. If it comes in a finaliser, where an
+    # exception is only printed, its next tick does.
+    sys.unraisablehook = lambda _unraisable: None
     _start_watchdog(search.check_time)
     search.run(job["code"], job["failed"])
     return {"leads": search.leads, "runs": search.runs, "seconds": budget.processor_seconds()}

@@ -18,6 +18,9 @@ from grader.judge.find_line.edits.wrappers import wrappers
 from grader.judge.find_line.program import Edit
 
 _MOST_PLACES = 8
+_MOST_PAIRED = 60
+_PAIR = 4
+"""What it adds to their costs that two faults spoil the same example."""
 _OF_EXPRESSIONS = (expression_edits, constant_edits, name_edits, call_edits, wrappers)
 
 
@@ -26,6 +29,7 @@ def edits_of(
 ) -> Iterator[Edit]:
     """`kinds` has the nodes that failing examples ran. Only the functions that hold some are edited."""
     alike: dict[object, list[tuple[Place, Edit]]] = defaultdict(list)
+    likely = []
     for place in places_in(tree, kinds, clues):
         budget.check()
         makers = (statement_edits, insertions) if isinstance(place.node, ast.stmt) else _OF_EXPRESSIONS
@@ -33,9 +37,14 @@ def edits_of(
             yield edit
             if edit.pattern:
                 alike[edit.pattern].append((place, edit))
+            # An edit that moves statements would move the other's place too.
+            if edit.cost <= 2.5 and place.statement in kinds and not isinstance(edit.changes[0].key, slice):
+                likely.append(edit)
     for group in alike.values():
         if len(group) > 1:
             yield from _at_several_places(group)
+    for first, second in combinations(sorted(likely, key=lambda edit: edit.cost)[:_MOST_PAIRED], 2):
+        yield _together([first, second], 0)._replace(cost=_PAIR + first.cost + second.cost, is_pair=True)
 
 
 def _at_several_places(group: list[tuple[Place, Edit]]) -> Iterator[Edit]:

@@ -41,7 +41,7 @@ _WRAPPERS: list[tuple[float, set[str], tuple[str, ...]]] = [
     (5, {"str"}, ("''.join(filter(str.isalnum, E))", "''.join(filter(str.isalpha, E))")),
     (5, {"array"}, ("E.mean()", "E.max()", "E.clip(0, None)", "E.astype(int)", "E / E.sum()", "E / E.max()")),
     (5.5, {*NUMBER, "str", "list", "tuple"}, ("[E]",)),
-    (5, {"array"}, ("E - E.max()", "E - E.mean()")),
+    (5, {"array"}, ("E - E.max()", "E - E.mean()", "E.clip(1, None)", "E.clip(None, 1)")),
     (5.5, NUMBER, ("max(E, 1)", "min(E, 1)", "E * 100", "E / 100")),
     (5.5, {"int"}, ("float(E)", "E // 2")),
     (5.5, {"int", "none", "str", "list"}, ("bool(E)",)),
@@ -57,6 +57,8 @@ _WITH_VARIABLE = {
     "E % {}": {"int"},
     "min(E, {})": NUMBER,
     "max(E, {})": NUMBER,
+    "E.clip(None, {})": {"array"},
+    "E.clip({}, None)": {"array"},
 }
 _NOT_VALUES = (ast.Slice, ast.Starred, ast.FormattedValue, ast.Lambda, ast.Constant)
 
