@@ -58,6 +58,8 @@ def rows(title: str, found: list[Outcome]) -> Iterator[Row]:
     yield Row(f"{title}: right", _precision(given))
     for evidence in Evidence:
         present = [(one, lines) for one in found if (lines := lines_on(evidence, one.search.leads))]
+        if not present:
+            continue
         every = _precision([(one.solution, lines) for one, lines in present])
         strongest = _precision([(one.solution, lines) for one, lines in present if one.evidence is evidence])
         note = "" if evidence in REPORTED else " (not reported)"

@@ -3,6 +3,7 @@
 import ast
 import copy
 import inspect
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ from grader.judge.report import TestInfo
 from grader.judge.shared.importer import own_modules
 from grader.judge.shared.runner import SharedRunner
 from grader.judge.shared.suite import SharedSuite
-from grader.judge.spec import HIDDEN, Profile
+from grader.judge.spec import HIDDEN, Profile, Rules
 from grader.judge.submission.environment import MODULE_NAME
 from grader.judge.suite.run_test import IsolatedRunner
 from grader.judge.wire.messages import Notes, Op, Request
@@ -36,6 +37,7 @@ sys.modules['{HELPER}'] = types.ModuleType('{HELPER}')
 exec({inspect.getsource(submission_side)!r}, vars({_HELPER}))
 """
 _HELPER_SECONDS = 2
+_MOST_IMPORT_SECONDS = 0.3
 _LOADS_PER_SESSION = 100
 """Pytest keeps the fixtures of every collection, and so gets slower."""
 
@@ -53,7 +55,7 @@ class Miss(NamedTuple):
     failure: Failure
 
 
-class _SharedProcess:
+class _ReusedProcess:
     """A channel that outlasts the connections that use it, until a candidate has to be stopped."""
 
     def __init__(self, channel: Channel, budget: Budget) -> None:
@@ -106,12 +108,12 @@ class Trials:
         self._profile = profile
         self._open_channel = open_channel
         self._budget = budget
-        self._process: _SharedProcess | None = None
+        self._process: _ReusedProcess | None = None
+        self._import_seconds: float | None = None
+        """What a new process may need for the code's imports: the time of the very first run."""
         self._smaller_suites: dict[frozenset[str], SharedSuite] = {}
-        self._rules = rules = suite.spec.get("rules", {})
-        # These add plugins to pytest, which cannot be added twice.
-        has_plugins = rules.get("pytest_plugins") or "conftest" in rules.get("provided_modules", ())
-        self._most_loads = 1 if has_plugins or rules.get("writes_files") else _LOADS_PER_SESSION
+        self._rules = suite.spec.get("rules", {})
+        self._most_loads = _most_loads(self._rules)
         self.tests = self._runner(suite, self._connect("", 0)).tests
         """The hidden tests, in the order in which they run. No other is ever run."""
 
@@ -140,11 +142,15 @@ class Trials:
 
     @contextmanager
     def _loaded(self, code: str, steps: Sequence[Step], seconds: float) -> Iterator[Runner]:
+        if not self._has_process():
+            seconds += self._import_seconds or 0
         connection = self._connect(code, min(seconds, self._suite.spec["cpu_seconds"]))
         try:
             yield self._runner(self._suite_for(steps), connection)
         finally:
             self.seconds = connection.state.budget.total_used
+            if self._import_seconds is None:
+                self._import_seconds = min(self.seconds, _MOST_IMPORT_SECONDS)
             connection.close()
 
     def _connect(self, code: str, seconds: float) -> Connection:
@@ -159,12 +165,15 @@ class Trials:
             return SharedRunner(suite, connection, secret=False)
         return IsolatedRunner(suite, connection, secret=False)
 
+    def _has_process(self) -> bool:
+        """Whether the last candidate's can take another."""
+        return bool(self._process and self._process.is_alive and self._process.loads < self._most_loads)
+
     def _channel(self) -> Channel:
+        if self._process is None or not self._has_process():
+            self.close()
+            self._process = _ReusedProcess(self._open_channel(), self._budget)
         rules = self._rules
-        if rules.get("shared") and self._process and self._process.loads >= self._most_loads:
-            self._process.end()
-        if not (self._process and self._process.is_alive):
-            self._process = _SharedProcess(self._open_channel(), self._budget)
         if rules.get("shared"):
             modules = [MODULE_NAME, *own_modules(rules), *rules.get("provided_modules", ())]
             self._process.execute(f"{_HELPER}.forget_shared_tests({modules!r})")
@@ -187,6 +196,17 @@ class Trials:
             smaller = self._smaller_suites[names] = copy.copy(suite)
             smaller.spec = {**suite.spec, "files": {HIDDEN: _with_only(names, suite.spec["files"][HIDDEN])}}
         return self._smaller_suites[names]
+
+
+def _most_loads(rules: Rules) -> float:
+    """How many candidates one process can take."""
+    if not rules.get("shared"):
+        return math.inf
+    # Each of these adds a plugin to pytest, which cannot be added twice.
+    has_conftest = "conftest" in rules.get("provided_modules", ())
+    return (
+        1 if has_conftest or rules.get("pytest_plugins") or rules.get("writes_files") else _LOADS_PER_SESSION
+    )
 
 
 def _with_only(names: frozenset[str], source: str) -> str:
