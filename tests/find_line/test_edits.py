@@ -71,6 +71,6 @@ def test_an_endless_loop_exits(loop):
 def test_only_what_nothing_needs_is_scratch_code():
     needed = "SIZE = 4\nTABLE = {}\nfor n in range(SIZE):\n    TABLE[n] = n\nNAME = 'x'\n"
     needed += "def f(xs):\n    return xs\ndef g():\n    return TABLE\nrandom.seed(0)\n"
-    scratch = "xs = [1]\nxs.append(2)\nprint(f(xs))\nassert f(1) == 1\nif __name__ == '__main__':\n    g()\n"
+    scratch = "xs = [1]\nxs.append(2)\nprint(f(xs))\nwhile True: pass\nif __name__ == '__main__':\n    g()\n"
     kept = without_scratch_code(ast.parse(needed + scratch), "solution.NAME")
     assert ast.dump(kept) == ast.dump(ast.parse(needed))

@@ -100,7 +100,7 @@ class LineSearch:
         failing = [test for test in self._trials.tests if test.id in failed]
         code = code.removeprefix("\ufeff")
         # The code may be too deep for `ast`, or may have left its process unable to answer.
-        ends = suppress(OutOfTime, SyntaxError, ValueError, RecursionError, Stopped)
+        ends = suppress(OutOfTime, SyntaxError, ValueError, RecursionError, MemoryError, Stopped)
         with ends, self._suite.provided.in_use(), closing(self._trials):
             try:
                 self._is_running = True
