@@ -23,7 +23,7 @@ class Evidence(StrEnum):
     ONE_EXAMPLE = "an edit repairs only a failing example"
 
 
-REPORTED = list(Evidence)[: list(Evidence).index(Evidence.FAILING_LINES)]
+REPORTED = list(Evidence)[: list(Evidence).index(Evidence.RAISED)]
 """The rest are too often wrong."""
 
 

@@ -193,12 +193,13 @@ class LineSearch:
                 and self._run(observer.source, [Step(test)], 2 * _SCREEN_SECONDS, observe=True) == []
             ):
                 self._failing_lines -= observer.read(self._trials.seen).lines
-        for evidence, lines in (
-            (Evidence.ONLY_LINES, min(ran, key=len)),
-            (Evidence.FAILING_LINES, self._failing_lines),
-        ):
-            if 0 < len(lines) <= 2:
-                self.leads.append(Lead(evidence, tuple(sorted(lines))))
+        if 0 < len(fewest := min(ran, key=len)) <= 2:
+            self.leads.append(Lead(Evidence.ONLY_LINES, tuple(sorted(fewest))))
+        if 0 < len(lines := self._failing_lines) <= 2:
+            # A branch that only failing tests take may be right, and its condition wrong.
+            branches = (node for node in ast.walk(self._program.tree) if isinstance(node, ast.If))
+            conditions = {node.lineno for node in branches if node.body[0].lineno in lines}
+            self.leads.append(Lead(Evidence.FAILING_LINES, tuple(sorted(lines | conditions))))
 
     def _round(self, examples: list[_Example], failing: list[TestInfo], kept: list[Edit]) -> _Repair | None:
         """Gives the best edit that repairs only some tests, unless one repairs them all."""

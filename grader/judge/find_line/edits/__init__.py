@@ -11,7 +11,7 @@ from grader.judge.find_line.edits.clues import Clues
 from grader.judge.find_line.edits.constants import constant_edits
 from grader.judge.find_line.edits.expressions import expression_edits
 from grader.judge.find_line.edits.insertions import insertions
-from grader.judge.find_line.edits.names import name_edits
+from grader.judge.find_line.edits.names import expressions_from_elsewhere, name_edits
 from grader.judge.find_line.edits.place import Place, places_in
 from grader.judge.find_line.edits.statements import statement_edits
 from grader.judge.find_line.edits.wrappers import wrappers
@@ -21,7 +21,14 @@ _MOST_PLACES = 8
 _MOST_PAIRED = 60
 _PAIR = 4
 """What it adds to their costs that two faults spoil the same example."""
-_OF_EXPRESSIONS = (expression_edits, constant_edits, name_edits, call_edits, wrappers)
+_OF_EXPRESSIONS = (
+    expression_edits,
+    constant_edits,
+    name_edits,
+    expressions_from_elsewhere,
+    call_edits,
+    wrappers,
+)
 
 
 def edits_of(
@@ -38,7 +45,7 @@ def edits_of(
             if edit.pattern:
                 alike[edit.pattern].append((place, edit))
             # An edit that moves statements would move the other's place too.
-            if edit.cost <= 2.5 and place.statement in kinds and not isinstance(edit.changes[0].key, slice):
+            if edit.cost <= 2 and place.statement in kinds and not isinstance(edit.changes[0].key, slice):
                 likely.append(edit)
     for group in alike.values():
         if len(group) > 1:

@@ -47,6 +47,8 @@ def constant_edits(place: Place) -> Iterator[Edit]:
         yield from (place.rewrite(3.5, start) for start in _STARTS)
         for name, kinds in place.scope.variables.items():
             yield place.rewrite(4.5, name)
+            if type(getattr(node, "value", None)) is bool:
+                yield place.rewrite(3, f"not {name}")
             if kinds & {"list", "array"}:
                 yield place.rewrite(4, f"{name}[0]")
         if isinstance(place.parent, ast.Return):
@@ -74,6 +76,8 @@ def _other_numbers(place: Place, value: float) -> Iterator[tuple[float, float]]:
     yield from ((2, other) for other in (value + 1, value - 1))
     yield from ((3.5, other) for other in (0, 1, -1, -value))
     yield from ((4, other) for other in (value + 2, value - 2))
+    if 0 < value < 1:
+        yield from ((3, round(other, 12)) for other in (1 - value, 1 + value))
     scaled = [value * 2, value / 2, value * 10, value / 10]
     for offset, factor in place.clues.differences[:2]:
         scaled += [value + offset, value - offset, value * factor, value / (factor or 1)]
@@ -99,6 +103,8 @@ def _other_strings(place: Place, text: str) -> Iterator[tuple[float, str]]:
     for digit in re.finditer(r"\d", text[:20]):
         for other in {abs(int(digit[0]) - 1), int(digit[0]) + 1}:
             yield 3, f"{text[: digit.start()]}{other}{text[digit.end() :]}"
+    if len(text) == 2:
+        yield 3.5, text[::-1]
     spaced = (text.strip(), f"{text} ", f" {text}", f"{text}\n", "", " ")
     yield from ((3.5, other) for other in (*spaced, text.lower(), text.upper(), text.capitalize()))
     if isinstance(place.parent, ast.Compare | ast.Call) and getattr(place.statement, "exc", None) is None:

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from grader.judge.find_line.edits.place import COLLECTION, NUMBER, SEQUENCE, Place, fill, one_of
+from grader.judge.find_line.edits.place import (
+    COLLECTION,
+    NUMBER,
+    SEQUENCE,
+    Place,
+    fill,
+    is_own_attribute,
+    one_of,
+)
 from grader.judge.find_line.program import Change, Edit
 from grader.judge.mutation_operators import OPERATORS, ORDER_MATTERS, changed
 
@@ -46,6 +54,8 @@ def expression_edits(place: Place) -> Iterator[Edit]:
             yield place.replace(2.5, node.operand, ("without", type(node.op)))
         case ast.IfExp():
             yield from (place.replace(4, branch) for branch in (node.body, node.orelse))
+        case ast.Attribute() if place.is_read and place.key != "func" and not is_own_attribute(node):
+            yield place.replace(3, node.value, ("without", node.attr))
         case ast.Subscript():
             yield from _subscripts(place, node)
         case ast.Slice():
@@ -71,6 +81,10 @@ def _arithmetic(place: Place, node: ast.BinOp) -> Iterator[Edit]:
         yield place.replace(cost, kept, ("without", kind, ast.unparse(dropped)))
     if isinstance(node.op, ORDER_MATTERS) or place.may_be({"str", "list", "tuple", "dict"}):
         yield place.replace(2.5, changed(node, left=right, right=left), ("swap", kind))
+    if kind is ast.Add and place.may_be(NUMBER):
+        yield from (place.rewrite(4, f"{pick}(A, B)", A=left, B=right) for pick in ("max", "min"))
+        if isinstance(left, ast.BinOp):
+            yield place.rewrite(4.5, "A + max(B, C)", A=left.left, B=left.right, C=right)
     # Brackets that are missing, or misplaced.
     if isinstance(left, ast.BinOp):
         yield place.replace(2.5, changed(left, right=changed(node, left=left.right)))
@@ -96,6 +110,15 @@ def _comparisons(place: Place, node: ast.Compare) -> Iterator[Edit]:
         yield place.replace(4, changed(node, left=node.comparators[0], comparators=[node.left]))
     elif isinstance(node.ops[0], ast.Eq) and "float" in place.kinds_of(node.left):
         yield place.rewrite(3, "abs(A - B) < 1e-9", A=node.left, B=node.comparators[0])
+    # Both sides lack the same conversion.
+    sides = [node.left, *node.comparators]
+    conversions = [
+        f"{table}[A]" for table, kinds in place.scope.variables.items() if kinds & {"dict", "list"}
+    ]
+    conversions += ["len(A)", "A.lower()", "int(A)"] if place.may_be(COLLECTION, node.left) else ["abs(A)"]
+    for template in conversions:
+        first, *rest = (fill(template, A=side) for side in sides)
+        yield place.replace(4, changed(node, left=first, comparators=rest))
 
 
 def _logic(place: Place, node: ast.BoolOp) -> Iterator[Edit]:
@@ -122,6 +145,8 @@ def _conditions(place: Place) -> Iterator[Edit]:
     if isinstance(place.node, ast.Compare) and isinstance(place.node.ops[0], ast.Is | ast.IsNot):
         yield place.rewrite(3, "not A" if isinstance(place.node.ops[0], ast.Is) else "A", A=place.node.left)
     yield place.rewrite(3, "not E")
+    if isinstance(node := place.node, ast.Compare) and isinstance(node.ops[0], ast.Lt | ast.LtE):
+        yield place.rewrite(3.5, "0 <= A and E", A=node.left)._replace(pattern="lower bound")
     if isinstance(place.parent, ast.BoolOp | ast.UnaryOp):
         return
     for node in ast.walk(place.node):

@@ -129,6 +129,7 @@ def _skips(scope: Scope, loop: ast.For) -> Costed:
     if isinstance(loop.target, ast.Name):
         item = loop.target.id
         tests = [f"not {item}", f"not {item}.isalpha()", f"not {item}.strip()", f"{item} < 0"]
+        tests += [f"{item} == {name}" for name in scope.of_kind({"int", "str"}) if name != item]
         tests += [f"{item} in {name}" for name in scope.of_kind({"set", "list", "dict"})]
         yield from ((5, f"if {test}: continue") for test in tests)
 
@@ -164,7 +165,8 @@ def _updates(place: Place) -> Costed:
             yield from ((own, f"{name}.{method}()") for method in ("pop", "sort", "reverse"))
         for other in scope.variables:
             if other != name:
-                yield from ((own + 0.5, text) for text in _uses(name, kinds, other, known.get(other)))
+                own_use = own + 0.5 - 2 * scope.is_unused(other)
+                yield from ((own_use, text) for text in _uses(name, kinds, other, known.get(other)))
 
 
 def _uses(name: str, kinds: set[str], other: str, other_kinds: set[str] | None) -> Iterator[str]:

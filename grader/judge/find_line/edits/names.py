@@ -48,6 +48,20 @@ def name_edits(place: Place) -> Iterator[Edit]:
         yield from (place.rewrite(4 + one_of(len(names)), name) for name in names)
 
 
+def expressions_from_elsewhere(place: Place) -> Iterator[Edit]:
+    """What is needed here is often computed on another line."""
+    node, scope = place.node, place.scope
+    if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp):
+        return
+    if isinstance(place.parent, ast.Expr) or not place.kinds:
+        return
+    others = [text for text, kinds in scope.expressions.items() if kinds & place.kinds and text != place.text]
+    for text in others:
+        yield place.rewrite(4 + one_of(len(others)), text)
+        for template in ("max(E, {})", "min(E, {})", "E - {}", "E + {}") if place.kinds & NUMBER else ():
+            yield place.rewrite(5.5 + one_of(len(others)), template.format(text))
+
+
 def _other_names(place: Place, name: str) -> Iterator[tuple[float, str]]:
     node, scope = place.node, place.scope
     if isinstance(node, ast.Name):

@@ -90,6 +90,14 @@ class Scope:
         """Its nodes, with those of the functions inside it."""
         return list(ast.walk(self.node))
 
+    @cached_property
+    def expressions(self) -> dict[str, set[str]]:
+        """The source of each short expression that it computes, and the kinds that this has had."""
+        computed = (node for node in self.nodes if isinstance(node, ast.Subscript | ast.Call | ast.Attribute))
+        found = {ast.unparse(node): self._kinds[node] for node in computed if self._kinds.get(node)}
+        short = [(text, kinds) for text, kinds in found.items() if len(text) < 40 and kinds != {"none"}]
+        return dict([entry for entry in short if entry[0] not in self.variables][:_MOST_VARIABLES])
+
     def of_kind(self, wanted: set[str]) -> list[str]:
         """The variables that have held one of these kinds, or whose kind is not known."""
         return [name for name, kinds in self.variables.items() if not (kinds and wanted) or kinds & wanted]

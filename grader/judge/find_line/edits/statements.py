@@ -77,6 +77,7 @@ def _discarded_values(place: Place, value: ast.expr) -> Iterator[Edit]:
     match value:
         case ast.Call(func=ast.Name(id="print"), args=[printed]):
             yield _become(place, 1.5, "return A", A=printed)
+            yield from (_become(place, 1.5, f"raise {name}(A)", A=printed) for name in place.clues.exceptions)
             return
         case ast.Compare(left=target, ops=[ast.Eq()], comparators=[new]):
             yield _become(place, 0.5, "A = B", A=target, B=new)
@@ -189,6 +190,7 @@ def _branches(place: Place, node: ast.If) -> Iterator[Edit]:
                 )
         case [first, *_]:
             yield place.edit(3.5, Change(vars(node), "orelse", []), line=first.lineno)
+            yield from _conditions_for_else(place, node, max(place.line, first.lineno - 1))
             if isinstance(place.parent, Loop) and place.above and place.container[-1] is node:
                 # `else: return` inside the loop, for `return` after it.
                 loop, after = place.above, slice(place.above.key + 1, place.above.key + 1)
@@ -200,6 +202,14 @@ def _branches(place: Place, node: ast.If) -> Iterator[Edit]:
                 joined = changed(node, orelse=following[:count])
                 cost = 2 if isinstance(following[0], ast.If) else 3.5
                 yield _splice(place, cost, [joined], 1 + count, following[0].lineno)
+
+
+def _conditions_for_else(place: Place, node: ast.If, line: int) -> Iterator[Edit]:
+    """`else` takes in a case that neither branch should have."""
+    if isinstance(test := node.test, ast.Compare) and len(test.ops) == 1:
+        for other in (ast.Lt, ast.Gt, ast.Eq):
+            branch = ast.If(changed(test, ops=[other()]), node.orelse, [])
+            yield place.edit(3, Change(vars(node), "orelse", [branch]), line=line)
 
 
 def _moves(place: Place) -> Iterator[Edit]:
