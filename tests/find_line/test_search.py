@@ -139,6 +139,23 @@ def test_a_fault_that_shows_only_after_an_earlier_test(pool, tmp_path):
     assert lines_of(pool, problem, "def wrap(x, box=[]):\n    box.append(x)\n    return box\n") == [1]
 
 
+def test_each_candidate_gets_the_tests_data_as_it_was(pool, tmp_path):
+    tests = """
+        @pytest.mark.parametrize("rows", [[[1, 2], [3]]])
+        def test(solution, rows):
+            solution.double(rows)
+            expect(rows, [[2, 4], [6]])
+    """
+    right = "def double(rows):\n for row in rows:\n  for i in range(len(row)):\n   row[i] *= 2\n"
+    problem = write_problem(tmp_path, tests, right, rules="[submission]\nmay_change_arguments = true")
+    leads = search(pool, problem, right.replace("*=", "+=")).leads
+    assert [lead.lines for lead in leads if lead.evidence is Evidence.ONE_EDIT] == [(4,)]
+
+
+def test_no_line_is_blamed_for_a_function_that_is_missing(pool, problem):
+    assert lines_of(pool, problem, "LIMIT = 3\n") == []
+
+
 def test_shared_tests_meet_each_candidate_afresh(find, tmp_path):
     problem = write_problem(tmp_path, SHARED_TESTS, RIGHT, rules=SHARED, imports="")
     assert find(problem, RIGHT.replace("result += xs", "result -= xs")) == [4]

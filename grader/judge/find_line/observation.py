@@ -5,10 +5,9 @@ import copy
 import json
 from dataclasses import dataclass, field
 
+from grader.judge.find_line.process import HELPER
 from grader.judge.find_line.program import children, is_docstring
 
-HELPER = "_find_line"
-"""The name of `submission_side.py` in a submission's process."""
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -33,7 +32,7 @@ class Observer:
         self._always: list[ast.AST] = []
         body = self._copy(tree).body
         start = sum(is_docstring(top) or getattr(top, "module", "") == "__future__" for top in body[:2])
-        body[start:start] = ast.parse(f"_see = __import__('sys').modules['{HELPER}'].see").body
+        body[start:start] = ast.parse(f"_see = {HELPER}.see").body
         self.source = ast.unparse(ast.Module(body, []))
 
     def read(self, seen: object) -> Observation:

@@ -2,23 +2,21 @@
 
 import ast
 import copy
-import inspect
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from grader.judge.client.channel import Channel, Serve, Stopped
+from grader.judge.client.channel import Channel
 from grader.judge.client.connection import Connection
 from grader.judge.client.errors import Ended
 from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Trust
 from grader.judge.feedback.failure import Failure
-from grader.judge.find_line import submission_side
 from grader.judge.find_line.budget import Budget
-from grader.judge.find_line.observation import HELPER
+from grader.judge.find_line.process import HELPER, ReusedProcess
 from grader.judge.grading import AnySuite, Runner
 from grader.judge.report import TestInfo
 from grader.judge.shared.importer import own_modules
@@ -27,16 +25,9 @@ from grader.judge.shared.suite import SharedSuite
 from grader.judge.spec import HIDDEN, Profile, Rules
 from grader.judge.submission.environment import MODULE_NAME
 from grader.judge.suite.run_test import IsolatedRunner
-from grader.judge.wire.messages import Notes, Op, Request
-from grader.judge.wire.writer import Writer
+from grader.judge.suite.saved_data import SavedData
+from grader.judge.wire.messages import Op
 
-_HELPER = f"__import__('sys').modules['{HELPER}']"
-_INSTALL = f"""
-import sys, types
-sys.modules['{HELPER}'] = types.ModuleType('{HELPER}')
-exec({inspect.getsource(submission_side)!r}, vars({_HELPER}))
-"""
-_HELPER_SECONDS = 2
 _MOST_IMPORT_SECONDS = 0.3
 _LOADS_PER_SESSION = 100
 """Pytest keeps the fixtures of every collection, and so gets slower."""
@@ -55,60 +46,42 @@ class Miss(NamedTuple):
     failure: Failure
 
 
-class _ReusedProcess:
-    """A channel that outlasts the connections that use it, until a candidate has to be stopped."""
+class Resume(NamedTuple):
+    """For a runtime whose judge can die with a candidate. A new search skips what the last one ruled out."""
 
-    def __init__(self, channel: Channel, budget: Budget) -> None:
-        self.shortest_timing = channel.shortest_timing
-        self.is_alive = True
-        self.loads = 0
-        self._channel = channel
-        self._budget = budget
-        self.execute(_INSTALL)
-
-    def exchange(
-        self, request: bytes, seconds: float, serve: Serve, *, timed: bool = False
-    ) -> tuple[bytes, float]:
-        try:
-            reply, used = self._channel.exchange(request, seconds, serve, timed=timed)
-        except BaseException as error:
-            self._budget.charge(min(error.used, seconds) if isinstance(error, Stopped) else 0)
-            self.end()
-            raise
-        self._budget.charge(used)
-        return reply, used
-
-    def execute(self, source: str) -> None:
-        writer = Writer()
-        request = writer.finish(writer.pack_all(Request(Op.EXECUTE, args=(source,)).values()), Notes())
-        self.exchange(request, _HELPER_SECONDS, _refuse_callback)
-
-    def close(self) -> None:
-        """Loading the next candidate gives it a new module."""
-
-    def end(self) -> None:
-        if self.is_alive:
-            self.is_alive = False
-            self._channel.close()
-
-
-def _refuse_callback(_message: bytes, _used: float) -> tuple[bytes, float]:
-    raise Stopped("crashed")
+    runs: int = 0
+    passed: Sequence[int] = ()
+    fatal: Sequence[int] = ()
 
 
 class Trials:
+    """`announce` is called before each piece of work, with the most seconds that a test of it may take."""
+
     def __init__(
-        self, suite: AnySuite, profile: Profile, open_channel: Callable[[], Channel], budget: Budget
+        self,
+        suite: AnySuite,
+        profile: Profile,
+        open_channel: Callable[[], Channel],
+        budget: Budget,
+        announce: Callable[[float], None] = lambda seconds: None,
+        resume: Resume | None = None,
     ) -> None:
+        self.runs = 0
+        self.passed: list[int] = []
+        """The numbers of the screens that a candidate passed."""
+        self.announce = announce
+        self._resume = resume or Resume()
+        may_change = suite.spec.get("may_change_arguments")
+        self._data = SavedData(suite) if may_change and not isinstance(suite, SharedSuite) else None
         self.seconds = 0.0
         """The time that the last candidate was charged."""
         self.seen: object = None
         """What the helper saw of it, if it was observed."""
-        self._suite = suite
+        self.suite = suite
         self._profile = profile
         self._open_channel = open_channel
-        self._budget = budget
-        self._process: _ReusedProcess | None = None
+        self.budget = budget
+        self._process: ReusedProcess | None = None
         self._import_seconds: float | None = None
         """What a new process may need for the code's imports: the time of the very first run."""
         self._smaller_suites: dict[frozenset[str], SharedSuite] = {}
@@ -119,12 +92,22 @@ class Trials:
 
     def run(
         self, code: str, steps: Sequence[Step], seconds: float, *, stop: bool = True, observe: bool = False
-    ) -> list[Miss]:
-        """Load the code and run the steps, each within `seconds`. With `stop`, only up to the first miss."""
+    ) -> list[Miss] | None:
+        """Load the code and run the steps, each within `seconds`. With `stop`, only up to the first miss.
+
+        None if this run has ended an earlier search.
+        """
+        self.budget.check()
+        self.runs += 1
+        if self.runs in self._resume.fatal:
+            return None
+        self.announce(seconds)
+        if self._data:
+            self._data.restore()
         misses = []
         with self._loaded(code, steps, seconds) as runner:
             for test, only in steps:
-                self._budget.check()
+                self.budget.check()
                 if isinstance(runner, IsolatedRunner):
                     run = runner.run(test, shrink=False, only=only)
                 else:
@@ -136,6 +119,16 @@ class Trials:
             self.seen = self._take_seen(runner.connection) if observe else None
         return misses
 
+    def screen(self, code: str, steps: Sequence[Step], seconds: float) -> bool:
+        """Whether the code passes the steps."""
+        if self.runs < self._resume.runs and self.runs + 1 not in self._resume.passed:
+            self.runs += 1
+            return False
+        if self.run(code, steps, seconds) != []:
+            return False
+        self.passed.append(self.runs)
+        return True
+
     def close(self) -> None:
         if self._process:
             self._process.end()
@@ -144,7 +137,7 @@ class Trials:
     def _loaded(self, code: str, steps: Sequence[Step], seconds: float) -> Iterator[Runner]:
         if not self._has_process():
             seconds += self._import_seconds or 0
-        connection = self._connect(code, min(seconds, self._suite.spec["cpu_seconds"]))
+        connection = self._connect(code, min(seconds, self.suite.spec["cpu_seconds"]))
         try:
             yield self._runner(self._suite_for(steps), connection)
         finally:
@@ -156,9 +149,7 @@ class Trials:
     def _connect(self, code: str, seconds: float) -> Connection:
         trust = Trust(self._profile)
         trust.test_seconds = min(trust.test_seconds, 2 * seconds)
-        return Connection(
-            code, self._channel, RunState.for_spec(self._suite.spec, TimeBudget(seconds), trust)
-        )
+        return Connection(code, self._channel, RunState.for_spec(self.suite.spec, TimeBudget(seconds), trust))
 
     def _runner(self, suite: AnySuite, connection: Connection) -> Runner:
         if isinstance(suite, SharedSuite):
@@ -172,24 +163,26 @@ class Trials:
     def _channel(self) -> Channel:
         if self._process is None or not self._has_process():
             self.close()
-            self._process = _ReusedProcess(self._open_channel(), self._budget)
+            self._process = ReusedProcess(self._open_channel(), self.budget)
         rules = self._rules
         if rules.get("shared"):
             modules = [MODULE_NAME, *own_modules(rules), *rules.get("provided_modules", ())]
-            self._process.execute(f"{_HELPER}.forget_shared_tests({modules!r})")
+            self._process.execute(f"{HELPER}.forget_shared_tests({modules!r})")
         self._process.loads += 1
         return self._process
 
     def _take_seen(self, connection: Connection) -> object:
+        if not (self._process and self._process.is_alive):
+            return None
         connection.state.budget.start_test()
         try:
-            return next(iter(connection.ask(Op.EVALUATE, f"{_HELPER}.take_seen()").results), None)
+            return next(iter(connection.ask(Op.EVALUATE, f"{HELPER}.take_seen()").results), None)
         except Ended:
             return None
 
     def _suite_for(self, steps: Sequence[Step]) -> AnySuite:
         """Shared tests are collected for each candidate, so the others are taken out of the file."""
-        if not isinstance(suite := self._suite, SharedSuite):
+        if not isinstance(suite := self.suite, SharedSuite):
             return suite
         names = frozenset(step.test.id.rpartition("::")[2] for step in steps)
         if names not in self._smaller_suites:

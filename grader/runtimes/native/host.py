@@ -25,6 +25,7 @@ from grader.judge.client.channel import Channel, GraderFault
 from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.find_line.budget import Budget
 from grader.judge.find_line.search import LineSearch
+from grader.judge.find_line.trials import Trials
 from grader.judge.grading import AnySuite, Grading, Options, suite_for
 from grader.judge.preload import preload
 from grader.judge.reference_run import profile_reference
@@ -203,14 +204,14 @@ def _start_watchdog(on_tick: Callable[[], None] = lambda: None) -> None:
 
 
 def _find_line(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
-    budget = Budget(job["real_seconds"])
-    search = LineSearch(problem.suite, job["profile"], open_channel, budget)
+    trials = Trials(problem.suite, job["profile"], open_channel, Budget(job["real_seconds"]))
+    search = LineSearch(trials)
     # The timer ends a candidate's run that would outlast the budget. If it comes in a finaliser, where an
     # exception is only printed, its next tick does.
     sys.unraisablehook = lambda _unraisable: None
     _start_watchdog(search.check_time)
     search.run(job["code"], job["failed"])
-    return {"leads": search.leads, "runs": search.runs, "seconds": budget.processor_seconds()}
+    return {"leads": search.leads, "runs": trials.runs, "seconds": trials.budget.processor_seconds()}
 
 
 def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Channel]) -> dict[str, Any]:
