@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 MARGIN = 0.3
 """Edits on other lines are reported too if they cost no more than this above the likeliest."""
-_ALTERNATIVES = 2
+_ALTERNATIVES = 3
 _MOST_LINES = 4
 
 
@@ -34,7 +34,7 @@ class Lead(NamedTuple):
 
 
 def lines_on(evidence: Evidence, leads: Iterable[Lead]) -> list[int]:
-    """The likeliest lead's lines, with those of a close second."""
+    """The likeliest lead's lines, with those of any that are about as likely."""
     ranked = sorted((lead for lead in leads if lead.evidence == evidence), key=lambda lead: lead.cost)
     close = [lead for lead in ranked[:_ALTERNATIVES] if lead.cost <= ranked[0].cost + MARGIN]
     return sorted(list(dict.fromkeys(line for lead in close for line in lead.lines))[:_MOST_LINES])

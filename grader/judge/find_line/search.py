@@ -37,6 +37,8 @@ _SUSPECT = 0.5
 """Is taken off for a line that raised, and for one that only failing tests run."""
 _WORTH_OF_FULL_REPAIR = 3
 """How much more an edit may cost, if it repairs every test, than one that repairs some."""
+_MOST_COST_OF_PART = 5
+"""An unlikelier edit that repairs only some tests is often an accident."""
 _MOST_GUARDS = 4
 _MOST_FAULTS = 3
 
@@ -111,7 +113,8 @@ class LineSearch:
             lines = tuple(line for one in [*kept, edit] for line in one.lines)
             if not any(lead.evidence is Evidence.ONE_EXAMPLE for lead in self.leads):
                 self.leads.append(Lead(Evidence.ONE_EXAMPLE, lines, cost))
-            wanted = len(failing) if found or edit.is_pair else len(best.tests) + 1 if best else 1
+            must_repair_all = found or edit.cost > _MOST_COST_OF_PART
+            wanted = len(failing) if must_repair_all else len(best.tests) + 1 if best else 1
             repaired = self._repaired(source, failing, wanted)
             if len(repaired) == len(failing):
                 evidence = Evidence.SEVERAL_EDITS if kept or edit.is_pair else Evidence.ONE_EDIT

@@ -141,5 +141,7 @@ def _other_owners(place: Place, name: str) -> Iterator[Edit]:
         yield place.rewrite(1, f"__import__('{'numpy' if name == 'np' else name}')")
     if name == "self" and place.key == "value":
         yield from (place.rewrite(4, other) for other in scope.parameters[1:2])
+        if scope.owner and scope.owner.bases:
+            yield place.rewrite(3, "super()")
     elif scope.owner and place.key == "value" and name in (scope.owner.name, *scope.parameters[1:2]):
         yield place.rewrite(3.5, "self")

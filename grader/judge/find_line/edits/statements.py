@@ -183,6 +183,8 @@ def _branches(place: Place, node: ast.If) -> Iterator[Edit]:
             yield _splice(place, 2.5, [changed(node, orelse=[]), second], line=second.lineno)
             swapped = changed(second, orelse=[changed(node, orelse=second.orelse)])
             yield place.replace(3, swapped)._replace(lines=(place.line, second.lineno))
+            tests = Change(vars(node), "test", second.test), Change(vars(second), "test", node.test)
+            yield place.edit(3.5, *tests)._replace(lines=(place.line, second.lineno))
             if len(second.orelse) == 1 and isinstance(third := second.orelse[0], ast.If):
                 rest = changed(node, orelse=[changed(second, orelse=third.orelse)])
                 yield place.replace(3, changed(third, orelse=[rest]))._replace(

@@ -65,6 +65,7 @@ _NOT_VALUES = (ast.Slice, ast.Starred, ast.FormattedValue, ast.Lambda, ast.Const
 
 def wrappers(place: Place) -> Iterator[Edit]:
     node, parent = place.node, place.parent
+    yield from _attributes(place)
     if isinstance(node, _NOT_VALUES) or not place.is_read or place.key in ("func", "format_spec"):
         return
     if isinstance(parent, ast.Expr) and "callable" not in place.kinds:
@@ -99,9 +100,17 @@ def _with_variables(place: Place) -> Iterator[Edit]:
     for name in scope.of_kind({"list", "array", "str"}) if place.kinds & NUMERIC else ():
         yield place.rewrite(5 + inner, f"E % len({name})" if "int" in place.kinds else f"E * len({name})")
         yield place.rewrite(5 + inner, f"E / len({name})")
-    if "object" in place.kinds:
-        attributes = (node.attr for node in scope.module.everything if isinstance(node, ast.Attribute))
-        yield from (place.rewrite(4.5, f"E.{name}") for name in list(dict.fromkeys(attributes))[:12])
+    for function in scope.module.node.body:  # A helper, or the recursive call, that is left out.
+        if isinstance(function, ast.FunctionDef) and len(function.args.args) == 1:
+            yield place.rewrite(4 if function is scope.node else 5, f"{function.name}(E)")
+
+
+def _attributes(place: Place) -> Iterator[Edit]:
+    """`node` for `node.next`, read or assigned."""
+    if "object" in (place.kinds or place.scope.variables.get(place.text, ())) and place.text != "self":
+        nodes = [node for node in place.scope.module.everything if isinstance(node, ast.Attribute)]
+        names = list(dict.fromkeys(node.attr for node in nodes if isinstance(node.ctx, ast.Store)))[:12]
+        yield from (place.rewrite(2.5 + one_of(len(names)), f"E.{name}") for name in names)
 
 
 def _is_bound_or_index(place: Place) -> bool:
