@@ -15,7 +15,8 @@ from grader.authoring.judges import failed_hidden_tests
 from grader.judge.find_line.leads import REPORTED, Evidence, lines_on, suspect_lines
 from grader.runtimes.native.pool import JudgePool, Search
 
-_MISTAKES = 50
+_MISTAKES, _FIRST_MISTAKE = 40, 200
+"""A stretch that no edit or cost was fitted to."""
 _REAL_SECONDS = 300
 
 
@@ -38,7 +39,7 @@ def measure() -> Iterator[Row]:
     with TemporaryDirectory() as folder, JudgePool(1) as pool:
         for title, solutions in (
             ("Other subjects, held out", other_subjects("held_out", Path(folder))),
-            ("Known mistakes, with no advice", known_mistakes(_MISTAKES)),
+            ("Known mistakes, with no advice", known_mistakes(_MISTAKES, _FIRST_MISTAKE)),
         ):
             yield from rows(title, list(outcomes(pool, solutions)))
 

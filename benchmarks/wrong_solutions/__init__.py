@@ -55,7 +55,7 @@ def other_subjects(batch: str, root: Path) -> list[WrongSolution]:
     return solutions
 
 
-def known_mistakes(count: int, start: int = 0) -> list[WrongSolution]:
+def known_mistakes(count: int, start: int) -> list[WrongSolution]:
     """A stretch of the built-in course's mistakes, in a seeded random order."""
     solutions = []
     for slug, problem in sorted(load_course().problems.items()):
