@@ -83,8 +83,8 @@ def exception_leads(trials: Trials, code: str, examples: list[Example]) -> Itera
     for example in [one for one in raised if one.failure.key != "SystemExit"][:1]:
         for _, failure in trials.run(code, example.steps, example.seconds) or ():
             lines = tuple(line for line, _ in failure.frames[-1:] if 0 < line <= len(code.splitlines()))
-            is_undefined = failure.key in ("NameError", "NotImplementedError")
-            yield Lead(Evidence.UNDEFINED if is_undefined else Evidence.RAISED, lines)
+            is_unfinished = failure.key == "NotImplementedError"
+            yield Lead(Evidence.UNFINISHED if is_unfinished else Evidence.RAISED, lines)
 
 
 def only_failing_lines(

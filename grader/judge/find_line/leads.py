@@ -16,7 +16,7 @@ class Evidence(StrEnum):
     ONE_EDIT = "one edit passes every test"
     SEVERAL_EDITS = "several edits together pass every test"
     SOME_TESTS = "an edit repairs some tests and breaks none"
-    UNDEFINED = "the line raised NameError or NotImplementedError"
+    UNFINISHED = "the line raised NotImplementedError"
     ONLY_LINES = "a failing example runs only one or two lines"
     FAILING_LINES = "one or two lines run in every failing example, and in no passing test"
     RAISED = "the line raised another exception"
