@@ -49,6 +49,14 @@ FLAWS = {
     "secret-mistake": ({"reference/mistakes/x.py": ADVICE + ONLY_LONG_INPUT}, "passes the hidden tests"),
     "mute-mistake": ({"reference/mistakes/x.py": "def shares(a):\n    return a\n"}, "has no advice"),
     "unloadable-mistake": ({"reference/mistakes/x.py": ADVICE + "import nope\n"}, "does not load"),
+    "skipping-reference": (
+        {"reference/solution.py": RIGHT + "import pytest\n"},
+        "solution.py:3: the reference does not load whole",
+    ),
+    "skipping-starter": (
+        {"problems/starter.py": "def shares(amounts):\n    raise NotImplementedError\nshares(1)\n"},
+        "starter.py:3: the starter does not load whole",
+    ),
     "twin-mistake": ({"reference/mistakes/x.py": ADVICE + WRONG}, "fails just as divided_by_largest.py"),
     "fickle-mistake": (
         {

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from grader.course import load_course
-from tests.support.authoring import append, grader, write
+from tests.support.authoring import append, grader, notebook, write
 from tests.support.site import BY_MAXIMUM, RIGHT, write_course
 
 WRONG = "def shares(x):\n    total = sum(x)\n    print('tried', total)\n    return x * total\n"
@@ -33,6 +33,13 @@ def test_only_an_unexplained_failure_gets_lines_and_nothing_else_changes(folder,
     assert [{**report, "suspect_lines": []} for report in reports] == [
         *map(json.loads, plain.stdout.splitlines())
     ]
+
+
+def test_a_notebooks_line_is_given_in_its_cell(folder):
+    cells = ["%pip install torch\nimport torch", "not Python at all", WRONG, "shares(1) / 0"]
+    path = write(folder.parent / "work.ipynb", notebook(*cells))
+    printed = grader("grade", "shares", path, "--course", folder, "--find-line").stdout
+    assert "Look at cell 4, line 4." in printed
 
 
 def test_verdicts_come_first_and_a_file_with_no_line_is_told_why(folder):

@@ -51,6 +51,9 @@ class Solutions:
             yield breach
             return
         reports = self._grade(source)
+        if skipped := _skipped_part(what, path, reports):
+            yield skipped
+            return
         for report in reports:
             if report.verdict != "passed":
                 message = f"{what} does not pass{WHERE[report.runtime]}"
@@ -67,6 +70,9 @@ class Solutions:
             yield breach
             return
         reports = self._grade(self.problem.starter)
+        if skipped := _skipped_part("the starter", path, reports):
+            yield skipped
+            return
         for report in reports:
             if report.verdict == "invalid":
                 message = f"the starter does not load{WHERE[report.runtime]}"
@@ -98,6 +104,9 @@ class Solutions:
         if not mistake.advice:
             yield Finding(path, "this mistake has no advice; open the file with a docstring that gives it")
         reports = self._grade(mistake.source, secret=not has_hidden, diagnose=True)
+        if skipped := _skipped_part("this mistake", path, reports):
+            yield skipped
+            return
         yield from _disagreement(path, reports)
         for report in reports:
             if report.verdict == "invalid":
@@ -151,6 +160,16 @@ class Solutions:
             return sound(self.judges.grade(runtime, self.problem, source))
         pool = self.judges.native
         return sound(pool.grade(self.problem, source, secret=secret, diagnose=diagnose, shrink=False))
+
+
+def _skipped_part(what: str, path: Path, reports: list[Report]) -> Finding | None:
+    """Loading forgives a student a statement that fails, but an author's files must run as they are."""
+    for report in reports:
+        for notice in report.notices:
+            return Finding(
+                path, f"{what} does not load whole{WHERE[report.runtime]}", notice.line, notice.message
+            )
+    return None
 
 
 def _disagreement(path: Path, reports: list[Report]) -> Iterator[Finding]:

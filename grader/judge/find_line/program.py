@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from grader.judge.find_line.scratch_code import without_scratch_code
-from grader.judge.spec import HIDDEN, Spec
+from grader.judge.spec import HIDDEN, REFERENCE, Spec
 from grader.judge.submission.main_guard import is_main_guard
+from grader.judge.submission.source import Source, tree_of
 
 _NOT_CODE = ("annotation", "returns", "pattern", "type_params", "ctx")
 _LOOP = re.compile(r"^( *)(while|for) .*:$", re.MULTILINE)
-_RUNS_FILE = re.compile(r"runpy|importlib|__import__|\bexec\(|^[ \t]+(import|from) ", re.MULTILINE)
-"""Signs that shared tests run the file for what its top level does."""
 _FOR_ROUNDS = 100_000
 """A `for` loop is endless only if it adds to its own list, so its limit is generous."""
 
@@ -43,10 +42,8 @@ class Program:
     """Raises SyntaxError. Nodes keep the student's own line numbers, whatever edits are made."""
 
     def __init__(self, code: str, spec: Spec) -> None:
-        self.tree, rules = ast.parse(code), spec.get("rules", {})
-        if not rules.get("is_program") and not (
-            rules.get("shared") and _RUNS_FILE.search(spec["files"][HIDDEN])
-        ):
+        self.tree, rules = tree_of(Source(code, REFERENCE).parts), spec.get("rules", {})
+        if not (rules.get("is_program") or rules.get("is_script")):
             self.tree = without_scratch_code(self.tree, spec["files"][HIDDEN])
         self._index()
 

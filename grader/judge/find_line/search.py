@@ -28,6 +28,7 @@ from grader.judge.find_line.program import Edit, Program, with_loop_limits
 from grader.judge.find_line.trials import Step, Trials
 from grader.judge.report import TestInfo
 from grader.judge.spec import HIDDEN
+from grader.judge.submission import notebook
 from grader.judge.wire.error_info import Kind
 
 _SCREENS = (0, 2.5, 4)
@@ -69,7 +70,7 @@ class LineSearch:
         with ends, self._suite.provided.in_use(), closing(self._trials):
             try:
                 self._is_running = True
-                self._search(code, failing)
+                self._search(notebook.as_text(code) if notebook.is_json(code) else code, failing)
             finally:
                 self._is_running = False
 

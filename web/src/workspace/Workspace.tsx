@@ -3,6 +3,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useProgress } from "../account/progress.ts";
 import { useSession } from "../account/session.ts";
+import { useWarnings } from "../editor/useWarnings.ts";
 import { FindLine } from "../findLine/FindLine.tsx";
 import { keepOffline } from "../offline/register.ts";
 import { type ProblemPage, site } from "../pages/data.ts";
@@ -59,6 +60,8 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   const [tryRequest, setTryRequest] = useState<Reproduction | null>(null);
   const outputPane = useRef<HTMLDivElement>(null);
   const pythonReady = pythonState.kind === "ready";
+
+  useWarnings(editor, pythonReady ? python : null);
 
   const selectOutput = (tab: OutputTab) => {
     setOutputTab(tab);

@@ -11,6 +11,9 @@ from typing import TypedDict
 from pyflakes import checker, messages
 
 from grader.judge.submission import explain
+from grader.judge.submission.magics import NOTEBOOK_NAMES
+from grader.judge.submission.notebook import cells_of
+from grader.judge.submission.source import BrokenCell, Source, tree_of
 from grader.runtimes.browser.worker.announcer import Emit
 
 MAX_WARNINGS = 50
@@ -26,15 +29,27 @@ def lint(code: str, emit: Emit) -> list[Diagnostic]:
     text = _Text(code)
     try:
         with warnings.catch_warnings(action="ignore"):
-            # The compiler finds more than the parser, such as a `return` outside any function.
-            compile(code, _FILENAME, "exec", dont_inherit=True)
-            tree = ast.parse(code)
-            found = checker.Checker(tree, builtins=_BUILT_IN).messages
+            tree, built_in = _parse(code)
+            found = checker.Checker(tree, builtins=built_in).messages
     except SyntaxError as error:
         return [_syntax_error(error, text)]
     except (RecursionError, MemoryError, UnicodeError):
         return []  # A run says what is wrong.
     return sorted(_undefined_names(found, tree, text), key=lambda one: one["from"])
+
+
+def _parse(code: str) -> tuple[ast.Module, tuple[str, ...]]:
+    """The tree, and the names that are built in. A notebook's commands are no errors."""
+    if not cells_of(code):
+        # The compiler finds more than the parser, such as a `return` outside any function.
+        compile(code, _FILENAME, "exec", dont_inherit=True)
+        return ast.parse(code), _BUILT_IN
+    parts = Source(code, _FILENAME).parts
+    for part in parts:
+        if isinstance(part, BrokenCell):
+            part.error.end_lineno = None  # It counts from the top of the cell.
+            raise part.error
+    return tree_of(parts), (*_BUILT_IN, *NOTEBOOK_NAMES)
 
 
 class _Text:
