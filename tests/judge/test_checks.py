@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from grader.judge.client.errors import CheckFailed, Comparison
-from grader.judge.feedback.relations import relation, shared_relation
+from grader.judge.feedback.relations import relation
 from grader.judge.feedback.show import show, source
 from grader.judge.wire.output import KEPT, Transcript
 from grader.testing import as_array, expect, expect_distribution, expect_integer, unpack
@@ -129,26 +129,45 @@ def compared(got, expected):
     [
         ([2, 4, 10], [1, 2, 5], "times 2"),
         ([0, 1, 4], [1, 2, 5], "minus 1"),
-        (-3, 3, "negated"),
+        ([-3, 2], [3, -2], "negated"),
         ([5, 2, 1], [1, 2, 5], "reversed"),
         ([0, 1, 2, 5], [1, 2, 5, 7], "too late"),
         ([2, 5, 7, 7], [1, 2, 5, 7], "too early"),
     ],
 )
 def test_relations_are_named(got, expected, words):
-    assert words in relation(compared(got, expected))
+    assert words in relation([compared(got, expected)])
 
 
 @pytest.mark.parametrize(
-    ("got", "expected"), [(6, 3), ([2, 2], [1, 1]), ([0, 0], [1, 2]), ([1, 4, 9], [1, 2, 3])]
+    ("got", "expected"),
+    [
+        (6, 3),
+        (-3, 3),
+        ([2, 2], [1, 1]),
+        ([0, 0], [1, 2]),
+        ([1, 4, 9], [1, 2, 3]),
+        ([0, 2, 0, 2], [1, 3, 1, 3]),
+        ([2, 6, 2], [1, 3, 1]),
+        ([2, 1], [1, 2]),
+        ([0, 0, 1, 0], [0, 1, 0, 0]),
+        ([1.5, 1e17, 2e17], [0.5, 1e17, 2e17]),
+    ],
 )
 def test_coincidences_are_not_relations(got, expected):
-    assert relation(compared(got, expected)) is None
+    assert relation([compared(got, expected)]) is None
 
 
 def test_single_numbers_show_a_relation_together():
-    assert "times 0.5" in shared_relation([compared(1, 2), compared(3, 6)])
-    assert shared_relation([compared(1, 2), compared(3, 7)]) is None
+    assert "times 0.5" in relation([compared(1, 2), compared(3, 6), compared(5, 10)])
+    assert relation([compared(1, 2), compared(3, 6), compared(5, 11)]) is None
+    assert relation([compared(1, 2), compared(3, 6), compared(1, 2)]) is None
+
+
+def test_whole_numbers_have_a_constant_offset_only_if_they_are_never_right():
+    low = [compared(0, 1), compared(2, 3), compared(6, 7)]
+    assert "minus 1" in relation(low)
+    assert relation(low, is_ever_right=True) is None
 
 
 def test_a_long_array_is_shown_around_its_first_difference():

@@ -72,3 +72,90 @@ def test_a_relation_stands_in_for_a_known_mistake(pool, problem):
     assert "times 100" in report.tests[0].message
     assert report.mistake is None
     assert "reversed" in pool.grade(problem, code("w[::-1] / w.sum()")).tests[1].detail.note
+
+
+FEES = """
+def fee(amount):
+    if amount < 0:
+        return 0.25
+    if amount > 100:
+        return amount * 0.015
+    return 1.5 + amount * 0.02
+if __name__ == "__main__":
+    print(*(f"fee {fee(int(word)):.3f}" for word in input().split()), sep="\\n")
+"""
+FEE_EDITS = {
+    "refund": ("return 0.25", "return amount * 0.5"),
+    "large": ("0.015", "0.02"),
+    "other_large": ("0.015", "0.01"),
+    "threshold": ("> 100", ">= 100"),
+}
+AMOUNTS = [[-3], [-8], [7], [150], [400, 100]]
+
+
+def fees(*edits):
+    source = FEES
+    for name in edits:
+        source = source.replace(*FEE_EDITS[name])
+    return source
+
+
+def fee_tests(form):
+    scope = {"__name__": "fees"}
+    exec(FEES, scope)
+    for number, amounts in enumerate(AMOUNTS):
+        right = [scope["fee"](amount) for amount in amounts]
+        got = f"[solution.fee(amount) for amount in {amounts}]"
+        stdin, output = " ".join(map(str, amounts)), "".join(f"fee {fee:.3f}\n" for fee in right)
+        check = {
+            "function": f"expect({got}, {right})",
+            "program": f"assert run_program(solution, stdin={stdin!r}) == {output!r}",
+            "shared expect": f"import solution; expect({got}, {right})",
+            "shared assert": f"import solution; assert {got} == {right}, 'A fee is wrong.'",
+        }[form]
+        yield f"def test_{number}({'' if 'shared' in form else 'solution'}):\n    {check}\n"
+
+
+@pytest.fixture(scope="module", params=["function", "program", "shared expect", "shared assert"])
+def fee_problem(request, tmp_path_factory):
+    return write_problem(
+        tmp_path_factory.mktemp("course"),
+        "".join(fee_tests(request.param)),
+        FEES,
+        mistakes={name: f'"{name}"{fees(name)}' for name in ("refund", "large")},
+        rules="[tests]\nisolated = false" if "shared" in request.param else "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("edits", "mistakes"),
+    [
+        (["large"], {"large"}),
+        (["refund", "large"], {"refund", "large"}),
+        (["other_large"], {None}),
+        (["refund", "other_large"], {"refund", None}),
+    ],
+)
+def test_every_form_of_problem_names_one_of_two_mistakes(pool, fee_problem, edits, mistakes):
+    report = pool.grade(fee_problem, fees(*edits))
+    assert report.verdict == "failed"
+    assert report.mistake in mistakes
+
+
+@pytest.mark.parametrize("fee_problem", ["function", "program"], indirect=True)
+def test_a_mistake_is_named_beside_one_more_wrong_value_in_a_result(pool, fee_problem):
+    assert pool.grade(fee_problem, fees("large", "threshold")).mistake == "large"
+
+
+def test_nearly_right_values_match_only_if_they_are_off_by_as_much(pool, tmp_path):
+    mistakes = {"epsilon": code("w / (w.sum() + 2e-5)", advice="Add nothing.")}
+    problem = write_problem(tmp_path, HIDDEN, code(), mistakes=mistakes)
+    assert pool.grade(problem, code("w * (1 / (2e-5 + w.sum()))")).mistake == "epsilon"
+    assert pool.grade(problem, code("w / (w.sum() - 1.5e-5)")).mistake is None
+
+
+def test_integers_too_large_for_a_float_are_just_wrong(pool, tmp_path):
+    hidden = "def test_power(solution):\n    expect_integer(solution.power(400), 10**400)"
+    problem = write_problem(tmp_path, hidden, "power = lambda n: 10**n")
+    report = pool.grade(problem, "power = lambda n: 10 * n")
+    assert (report.verdict, report.tests[0].status, report.hint) == ("failed", "failed", None)

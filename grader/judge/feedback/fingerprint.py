@@ -2,17 +2,25 @@
 
 import hashlib
 import math
-from typing import Any, TypedDict
+import re
+import traceback
+import zlib
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
 from grader.judge.client.plain import Opaque, as_data, is_table
 from grader.judge.feedback.failure import Failure
+from grader.judge.feedback.relations import as_floats
 from grader.judge.feedback.show import source
+from grader.judge.spec import HIDDEN
 from grader.judge.wire.error_info import Kind
 
 _VALUES = 12
 _PAIRS = 24
+_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d*)?(?:e[-+]?\d+)?")
+_COMPARED = re.compile(r"\A.*|^assert .*|^Got\b.*(?:\n .*)*", re.MULTILINE)
+"""The lines of a shared test's message that hold the submission's result."""
 
 
 class Fingerprint(TypedDict):
@@ -20,68 +28,90 @@ class Fingerprint(TypedDict):
     unit: str
     """The function or class that is blamed."""
     where: list[int]
-    """Which case and example, which line of the test, and unless chance decides it, which call."""
+    """Which case and example, and after how many calls."""
+    lines: list[int]
+    """Of the test, and then of the helpers that it had called."""
     key: str
     values: list[float]
-    draws: int
-    random: bool
+    """The wrong elements, if the result can be compared element by element. Otherwise its first numbers."""
+    expected: NotRequired[list[float]]
+    """The right value of each wrong element."""
+    places: NotRequired[list[int]]
+    """The index of each wrong element, unless chance decides it."""
+    rest: NotRequired[float]
+    """A checksum of the wrong elements that are not listed."""
+    manner: NotRequired[str]
+    """`close` if the result is nearly right, or `reordered` if it holds the right values in other places."""
+    draws: NotRequired[int]
+    random: NotRequired[bool]
 
 
 def fingerprint(failure: Failure, case: int, example: int) -> Fingerprint:
-    kind, key = failure.kind, failure.key
-    values: list[float] = []
-    comparison = failure.comparison
-    if comparison and kind is Kind.DISTRIBUTION:
-        values = comparison.got.tolist()
-    elif (
-        comparison and failure.random and comparison.differs is not None and np.isrealobj(comparison.expected)
-    ):
-        # Another right way to draw meets other inputs, so keep which wrong value goes with which right one.
-        pairs = np.stack(
-            [comparison.expected[comparison.differs], comparison.got[comparison.differs]], axis=1
-        )
-        values = _finite(np.unique(pairs.astype(np.float64), axis=0)[:_PAIRS].ravel())
-    elif comparison or (kind is Kind.ASSERTION and failure.call):
-        seen = comparison.got if comparison else failure.call and failure.call.result
-        key = _outline(as_data(seen), values)
-        if not all(map(math.isfinite, values)):
-            kind = Kind.NOT_FINITE
-        values = [] if failure.random else _finite(np.array(values[: 4 * _VALUES]))
-    where = [case, example, failure.line, 0 if failure.random else len(failure.calls)]
-    return Fingerprint(
-        kind=kind,
+    frames = traceback.walk_tb(failure.error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename.endswith(HIDDEN)]
+    found = Fingerprint(
+        kind=failure.kind,
         unit=failure.unit,
-        where=where,
-        key=key,
-        values=values,
-        draws=failure.draws,
-        random=failure.random,
+        where=[case, example, len(failure.calls)],
+        lines=lines or [failure.line],
+        key=failure.key,
+        values=[],
     )
+    if failure.random:
+        found["random"] = True
+    comparison = failure.comparison
+    if comparison and failure.kind is Kind.DISTRIBUTION:
+        found["values"], found["draws"] = comparison.got.tolist(), failure.draws
+    elif comparison and (arrays := as_floats(comparison)):
+        _add_elements(found, *arrays, np.asarray(comparison.differs))
+    elif words := _words_of_output(failure):
+        _add_elements(found, *words, words[0] != words[1])
+    elif comparison or (failure.kind is Kind.ASSERTION and failure.call):
+        _add_outline(found, comparison.got if comparison else failure.call and failure.call.result)
+    elif failure.kind is Kind.ASSERTION and failure.source is not None:
+        text = "\n".join(_COMPARED.findall(failure.summary))
+        _add_outline(found, (_NUMBER.sub("", text), [float(number) for number in _NUMBER.findall(text)]))
+    return found
 
 
-def alike(one: Fingerprint, other: Fingerprint) -> bool | None:
-    """Whether two failures of one test are the same failure. None if chance leaves that open."""
-    if (one["kind"], one["key"]) != (other["kind"], other["key"]):
-        return False
-    if one["kind"] in (Kind.SLOW, Kind.SIGNATURE):
-        return True
-    same_place = one["where"] == other["where"]
-    left, right = np.array(one["values"]), np.array(other["values"])
-    if one["kind"] == Kind.DISTRIBUTION:
-        if not same_place or left.shape != right.shape:
-            return False
-        spread = np.sqrt((left + right) / 2 * (1 / one["draws"] + 1 / other["draws"]))
-        return bool((np.abs(left - right) <= 4 * spread + 2e-5).all())
-    if one["random"] and left.size and right.size:
-        matches = np.isclose(left.reshape(-1, 1, 2), right.reshape(1, -1, 2), rtol=1e-6, atol=0)
-        if matches.all(axis=2).any():
-            return True
-        return False if same_place and matches[..., 0].any() else None
-    if not same_place:
-        return None if one["random"] else False
-    # Where terms cancel, two ways of writing one formula leave different rounding errors.
-    noise = 1e-12 * max(1e-300, np.abs(left).max(initial=0))
-    return left.shape == right.shape and bool(np.isclose(left, right, rtol=1e-5, atol=noise).all())
+def _add_elements(found: Fingerprint, got: np.ndarray, expected: np.ndarray, differs: np.ndarray) -> None:
+    wrong, right = got[differs], expected[differs]
+    if not np.isfinite(wrong).all():
+        found["kind"] = Kind.NOT_FINITE
+    elif np.allclose(np.sort(wrong), np.sort(right), rtol=1e-6, atol=0):
+        found["manner"] = "reordered"
+    elif np.allclose(wrong, right, rtol=1e-3, atol=0) and (right != right.round()).all():
+        found["manner"] = "close"
+    if found.get("random"):
+        # Another right way to draw meets other inputs, so keep which wrong value goes with which right one.
+        right, wrong = np.unique([right, wrong], axis=1)[:, :_PAIRS]
+    else:
+        found["key"], found["places"] = str(got.shape), np.flatnonzero(differs)[:_VALUES].tolist()
+        if wrong.size > _VALUES:
+            (found["rest"],) = _stored([_checksum(wrong[_VALUES:])])
+        right, wrong = right[:_VALUES], wrong[:_VALUES]
+    found["values"], found["expected"] = _stored(wrong), _stored(right)
+
+
+def _add_outline(found: Fingerprint, result: Any) -> None:
+    numbers: list[float] = []
+    found["key"] = _outline(as_data(result), numbers)
+    if not all(map(math.isfinite, numbers)):
+        found["kind"] = Kind.NOT_FINITE
+    if not found.get("random"):
+        found["values"] = _stored(numbers[: 4 * _VALUES])
+
+
+def _words_of_output(failure: Failure) -> tuple[np.ndarray, np.ndarray] | None:
+    """A number for each word that a program printed, and should have, if only some words are wrong."""
+    got, expected = ((text or "").split() for text in (failure.output, failure.expected_output))
+    if len(got) != len(expected) or got == expected:
+        return None
+    return _hashes(got), _hashes(expected)
+
+
+def _hashes(words: list[str]) -> np.ndarray:
+    return np.array([zlib.crc32(word.encode(errors="replace")) for word in words], np.float64)
 
 
 def _outline(value: Any, numbers: list[float], depth: int = 0) -> str:
@@ -99,11 +129,9 @@ def _outline(value: Any, numbers: list[float], depth: int = 0) -> str:
             pass
         else:
             flat = array.ravel()
-            rest = np.abs(flat[_VALUES:])
-            numbers += [
-                *flat[:_VALUES].tolist(),
-                *[float(rest @ np.linspace(1, 2, rest.size))] * bool(rest.size),
-            ]
+            numbers += flat[:_VALUES].tolist()
+            if flat.size > _VALUES:
+                numbers.append(_checksum(flat[_VALUES:]))
             return str(array.shape)
     if isinstance(value, tuple | list) and depth < 2:
         return f"[{', '.join(_outline(part, numbers, depth + 1) for part in value[:4])}]"
@@ -115,7 +143,11 @@ def _outline(value: Any, numbers: list[float], depth: int = 0) -> str:
     return type(value).__name__
 
 
-def _finite(values: np.ndarray) -> list[float]:
-    """JSON has no NaN or infinity."""
-    finite: list[float] = np.nan_to_num(values, nan=0, posinf=0, neginf=0).tolist()
-    return finite
+def _checksum(values: np.ndarray) -> float:
+    with np.errstate(all="ignore"):
+        return float(np.abs(values) @ np.linspace(1, 2, values.size))
+
+
+def _stored(values: np.ndarray | list[float]) -> list[float]:
+    """JSON has no NaN or infinity, and the page downloads every digit."""
+    return [float(f"{value:.10g}") if abs(value) < 1e308 else 0.0 for value in values]

@@ -4,60 +4,75 @@ import numpy as np
 
 from grader.judge.client.errors import Comparison
 
+DISTINCT = 3
+"""Any one value is off by some factor and some offset, and two often by the same. A third shows a rule."""
 
-def relation(comparison: Comparison) -> str | None:
-    """A sentence about two arrays of one shape, if one holds that chance would not explain."""
-    if not _is_real(comparison):
+
+def relation(comparisons: list[Comparison], *, is_ever_right: bool = False) -> str | None:
+    """A sentence that holds for all of these results of one function, if chance would not explain it.
+
+    `is_ever_right` is whether the function has also given a result that passed.
+    """
+    pairs = [pair for comparison in comparisons if (pair := as_floats(comparison))]
+    if len(pairs) < len(comparisons):
         return None
-    got, expected = (np.asarray(side, dtype=np.float64) for side in (comparison.got, comparison.expected))
-    with np.errstate(all="ignore"):
-        return _arithmetic(got.ravel(), expected.ravel()) or _order(got, expected)
-
-
-def shared_relation(comparisons: list[Comparison]) -> str | None:
-    """The one factor or offset, if any, that explains several failures together."""
-    if len(comparisons) < 2 or not all(map(_is_real, comparisons)):
-        return None
-    got = np.concatenate([np.ravel(comparison.got) for comparison in comparisons], dtype=np.float64)
-    expected = np.concatenate([np.ravel(comparison.expected) for comparison in comparisons], dtype=np.float64)
-    with np.errstate(all="ignore"):
-        return _arithmetic(got, expected)
-
-
-def _is_real(comparison: Comparison) -> bool:
-    return comparison.differs is not None and not np.iscomplexobj(comparison.expected)
-
-
-def _arithmetic(got: np.ndarray, expected: np.ndarray) -> str | None:
+    got, expected = (np.concatenate(side, axis=None) for side in zip(*pairs, strict=True))
     if not (np.isfinite(got).all() and np.isfinite(expected).all()):
         return None
-    if _same(got, -expected):
-        return "Your result is the expected one negated: check the signs."
-    # One value, or many alike, would be off by some factor and by some offset whatever the mistake.
-    if _varied(expected[expected != 0]):
-        factor = (got / expected)[np.nanargmax(np.abs(expected))]
-        if factor != 0 and abs(factor - 1) > 1e-3 and _same(got, factor * expected):
-            return f"Your values are the expected ones times {factor:.6g}: a constant factor."
-    if _varied(expected):
-        offset = (got - expected)[np.argmin(np.abs(expected))]
-        if (
-            offset != 0
-            and (np.abs(got - expected - offset) <= 1e-6 * abs(offset) + 1e-12 * np.abs(expected)).all()
-        ):
+    with np.errstate(all="ignore"):
+        if offset := _offset(got, expected):
+            # An index or a count that is only sometimes wrong is usually off by one, whatever the cause.
+            if is_ever_right and (expected == expected.round()).all():
+                return None
             sign = "plus" if offset > 0 else "minus"
             return f"Your values are the expected ones {sign} {abs(offset):.6g}: a constant offset."
+        return _factor(got, expected) or _order(pairs)
+
+
+def as_floats(comparison: Comparison) -> tuple[np.ndarray, np.ndarray] | None:
+    """The result and the expected one, if they are real arrays of one shape."""
+    if comparison.differs is None or np.iscomplexobj(comparison.expected):
+        return None
+    try:
+        return np.asarray(comparison.got, np.float64), np.asarray(comparison.expected, np.float64)
+    except OverflowError:  # Python's integers have no limit.
+        return None
+
+
+def _offset(got: np.ndarray, expected: np.ndarray) -> float | None:
+    if _distinct(expected) < DISTINCT:
+        return None
+    offset = float((got - expected)[np.argmin(np.abs(expected))])
+    holds = np.abs(got - expected - offset) <= 1e-6 * abs(offset) + 1e-12 * np.abs(expected)
+    # Beside a huge value, rounding hides the offset.
+    shown = 1e-12 * np.abs(expected) < 1e-3 * abs(offset)
+    return offset if holds.all() and _distinct(expected[shown]) >= DISTINCT else None
+
+
+def _factor(got: np.ndarray, expected: np.ndarray) -> str | None:
+    sizes = _distinct(np.abs(expected[expected != 0]))
+    # No factor is fitted here, so one value fewer will do.
+    if sizes >= DISTINCT - 1 and _same(got, -expected):
+        return "Your result is the expected one negated: check the signs."
+    if sizes >= DISTINCT:
+        factor = (got / expected)[np.argmax(np.abs(expected))]
+        if factor != 0 and abs(factor - 1) > 1e-3 and _same(got, factor * expected):
+            return f"Your values are the expected ones times {factor:.6g}: a constant factor."
     return None
 
 
-def _order(got: np.ndarray, expected: np.ndarray) -> str | None:
-    if expected.ndim == 0 or len(np.unique(expected)) < min(3, max(expected.size, 2)):
+def _order(pairs: list[tuple[np.ndarray, np.ndarray]]) -> str | None:
+    if any(expected.ndim == 0 for _, expected in pairs):
         return None
-    if _same(got, expected[::-1]):
-        return "Your values are the expected ones reversed."
-    if _varied(expected[:-1]) and _same(got[1:], expected[:-1]):
-        return "Your values are the expected ones shifted by one place: each comes one too late."
-    if _varied(expected[1:]) and _same(got[:-1], expected[1:]):
-        return "Your values are the expected ones shifted by one place: each comes one too early."
+    for words, mine, theirs in (
+        ("reversed", np.s_[:], np.s_[::-1]),
+        ("shifted by one place: each comes one too late", np.s_[1:], np.s_[:-1]),
+        ("shifted by one place: each comes one too early", np.s_[:-1], np.s_[1:]),
+    ):
+        if all(_same(got[mine], expected[theirs]) for got, expected in pairs) and any(
+            _distinct(expected[theirs]) >= DISTINCT for _, expected in pairs
+        ):
+            return f"Your values are the expected ones {words}."
     return None
 
 
@@ -65,5 +80,7 @@ def _same(left: np.ndarray, right: np.ndarray) -> bool:
     return bool((np.abs(left - right) <= 1e-6 * np.abs(right)).all())
 
 
-def _varied(values: np.ndarray) -> bool:
-    return values.size > 1 and bool(np.ptp(values) > 1e-3 * np.abs(values).max())
+def _distinct(values: np.ndarray) -> int:
+    """How many values there are, if those that agree in about three digits count as one."""
+    fractions, exponents = np.frexp(values.ravel())
+    return len(np.unique(np.ldexp(fractions.round(3), exponents)))
