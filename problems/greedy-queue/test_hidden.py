@@ -139,7 +139,7 @@ def test_unused_room_is_free(solution):
     expect_log_time(build, lambda capacity: [("top",)])
 
 
-@pytest.mark.points(3)
+@pytest.mark.points(2)
 def test_logarithmic_time(solution):
     """Both methods take amortised O(log n) time."""
 
@@ -160,6 +160,7 @@ def test_logarithmic_time(solution):
     expect_log_time(build, lambda capacity: [("top",)], changes)
 
 
+@pytest.mark.points(5)
 def test_many_entries(solution):
     """update stays quick among tens of thousands of priorities, for the lowest and for the highest."""
 

@@ -111,6 +111,11 @@ def test_priorities(solution):
     expect_weights(buffer, [4, 2, 3])
 
 
+def test_distribution(solution):
+    """Slots are drawn in proportion to p^α."""
+    expect_shares(buffer_of(solution, [3.5, 0.5, 24.5], alpha=0.5), [2, 1, 5], batch_size=8000)
+
+
 def test_negative_errors(solution):
     """Only the size of an error counts, not its sign."""
     buffer = buffer_of(solution, [-0.25, 1.0], capacity=3)
@@ -127,11 +132,6 @@ def test_exponents(solution):
         buffer = buffer_of(solution, [3.5, 0.5, 8.5], alpha=alpha)
         for beta in (1.0, 0.4, 0.0):
             expect_weights(buffer, [4, 1, 9], alpha=alpha, beta=beta)
-
-
-def test_distribution(solution):
-    """Slots are drawn in proportion to p^α."""
-    expect_shares(buffer_of(solution, [3.5, 0.5, 24.5], alpha=0.5), [2, 1, 5], batch_size=8000)
 
 
 def test_largest_weight(solution):

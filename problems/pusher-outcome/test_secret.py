@@ -10,6 +10,8 @@ def unseen_states(rng, count):
     """States in and around the arena, with the goal clearly nearer or farther than 0.7 from the box."""
     for _ in range(count):
         bodies = rng.uniform(-0.3, 5.3, size=4)
+        if rng.random() < 0.3:
+            bodies = bodies.clip(0, 5)  # What was outside is now exactly on an edge.
         distance = 0.7 + rng.choice([-1, 1]) * 10 ** rng.uniform(-4, -0.2)
         angle = rng.uniform(0, 2 * np.pi)
         yield np.append(bodies, bodies[2:] + distance * np.array([np.cos(angle), np.sin(angle)]))

@@ -135,7 +135,7 @@ def test_random_use(solution):
     expect_random_use(solution, 21, 30, rng)
 
 
-@pytest.mark.points(4)
+@pytest.mark.points(7)
 def test_logarithmic_time(solution):
     """Every method takes O(log capacity) time."""
 

@@ -5,7 +5,7 @@ from grader.testing import expect
 
 from .test_hidden import expect_found, expect_random_use, tree_of
 
-pytestmark = pytest.mark.points(5)
+pytestmark = pytest.mark.points(4)
 
 
 def test_random_use(solution):
@@ -16,12 +16,16 @@ def test_random_use(solution):
 
 
 def test_every_boundary(solution):
-    """Every boundary of unseen trees that hold zeros."""
+    """Every boundary of unseen trees that hold zeros, and masses close to one."""
     rng = np.random.default_rng(4302)
     for capacity in (11, 16):
         priorities = rng.integers(4, size=capacity)
         owners = [index for index, priority in enumerate(priorities) for _ in range(priority)]
         expect_found(tree_of(solution, priorities), range(len(owners)), owners)
+    priorities = rng.uniform(1, 2, size=9)
+    tree, boundaries, margin = tree_of(solution, priorities), np.cumsum(priorities), 2e-9 * priorities.sum()
+    expect_found(tree, boundaries - margin, range(9))
+    expect_found(tree, boundaries[:-1] + margin, range(1, 9))
 
 
 def test_spikes_leave_no_trace(solution):
