@@ -15,7 +15,7 @@ class Agreement(Enum):
     SAME = auto()
     """Both fail the same check, with the same result."""
     AND_MORE = auto()
-    """The submission has the mistake's wrong elements, and others too."""
+    """The submission has the mistake's wrong elements, and other wrong values too."""
     DIFFERENT = auto()
     """Both fail the same check, each in its own way."""
     EARLIER = auto()
@@ -90,8 +90,9 @@ def _by_element(seen: Fingerprint, known: Fingerprint) -> Agreement:
         # Two values that are both nearly right match only if they are off by about as much.
         if not _close(mine[place], wrong, noise) or abs(mine[place] - wrong) > abs(wrong - right) / 10:
             return Agreement.DIFFERENT
-    if len(mine) > len(theirs):
-        return Agreement.AND_MORE
+    if more := [value for place, value in mine.items() if place not in theirs]:
+        # The same wrong value in more places is a wider mistake, such as another threshold.
+        return Agreement.AND_MORE if set(more).isdisjoint(theirs.values()) else Agreement.DIFFERENT
     return Agreement.SAME if _close(seen.get("rest", 0), known.get("rest", 0)) else Agreement.DIFFERENT
 
 

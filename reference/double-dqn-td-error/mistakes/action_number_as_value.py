@@ -1,0 +1,21 @@
+"""You add the number of the best action, which is what `argmax` gives. Look that action's value up in
+`q_next_target`.
+"""
+
+import numpy as np
+
+
+def double_dqn_td_error(
+    q: np.ndarray,
+    actions: np.ndarray,
+    rewards: np.ndarray,
+    terminated: np.ndarray,
+    q_next_online: np.ndarray,
+    q_next_target: np.ndarray,
+    gamma: float,
+) -> np.ndarray:
+    rows = np.arange(len(q))
+    a_star = q_next_online.argmax(axis=1)
+    next_value = a_star
+    y = rewards + gamma * np.where(terminated, 0.0, next_value)
+    return y - q[rows, actions]

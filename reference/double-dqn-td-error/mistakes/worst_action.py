@@ -1,0 +1,19 @@
+"""You choose the next action with the lowest value. Take the highest, with `argmax`."""
+
+import numpy as np
+
+
+def double_dqn_td_error(
+    q: np.ndarray,
+    actions: np.ndarray,
+    rewards: np.ndarray,
+    terminated: np.ndarray,
+    q_next_online: np.ndarray,
+    q_next_target: np.ndarray,
+    gamma: float,
+) -> np.ndarray:
+    rows = np.arange(len(q))
+    a_star = q_next_online.argmin(axis=1)
+    next_value = q_next_target[rows, a_star]
+    y = rewards + gamma * np.where(terminated, 0.0, next_value)
+    return y - q[rows, actions]

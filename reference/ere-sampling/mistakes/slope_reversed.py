@@ -1,0 +1,13 @@
+"""Your η moves away from `eta_T`. The distance to cover is `eta_T - eta_0`, not the other way round."""
+
+import numpy as np
+
+
+def anneal_eta(eta_0: float, eta_T: float, t: int, T: int) -> float:
+    progress = min(t / T, 1)
+    return eta_0 + (eta_0 - eta_T) * progress
+
+
+def ere_sample(size: int, cursor: int, window: int, batch_size: int, rng: np.random.Generator) -> np.ndarray:
+    ages = rng.integers(window, size=batch_size)
+    return (cursor - 1 - ages) % size

@@ -1,0 +1,18 @@
+"""Beyond κ your loss is κ(|δ| − κ), which falls to 0 at κ. Subtract only κ/2, so that it meets the
+parabola.
+"""
+
+import numpy as np
+
+
+def lap_priorities(td_errors: np.ndarray, alpha: float, kappa: float = 1.0) -> np.ndarray:
+    return np.maximum(np.abs(td_errors), kappa) ** alpha
+
+
+def huber_loss(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    size = np.abs(td_errors)
+    return np.where(size <= kappa, size**2 / 2, kappa * (size - kappa))
+
+
+def huber_grad(td_errors: np.ndarray, kappa: float = 1.0) -> np.ndarray:
+    return np.clip(td_errors, -kappa, kappa)

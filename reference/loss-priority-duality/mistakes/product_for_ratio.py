@@ -1,0 +1,13 @@
+"""Your priority is the product of the two gradients. It is their ratio, `grad_uniform / grad_prioritized`."""
+
+import numpy as np
+
+
+def equivalent_priorities(grad_uniform: np.ndarray, grad_prioritized: np.ndarray) -> tuple[np.ndarray, float]:
+    pr = grad_uniform * grad_prioritized
+    return pr / np.sum(pr), np.mean(pr)
+
+
+def gradient_variance(grads: np.ndarray, probs: np.ndarray) -> float:
+    mean = np.sum(probs * grads)
+    return np.sum(probs * (grads - mean) ** 2)

@@ -1,0 +1,13 @@
+"""Your exponent is τ + α − β. The weights are a power β of priorities that already have the power α, so it
+is τ + α − αβ.
+"""
+
+import numpy as np
+
+
+def per_huber_equivalent_loss(td_errors: np.ndarray, alpha: float, beta: float) -> np.ndarray:
+    N, size = len(td_errors), np.abs(td_errors)
+    eta = np.min(size) ** (alpha * beta) / np.sum(size**alpha)
+    tau = np.where(size <= 1, 2, 1)
+    e = tau + alpha - beta
+    return eta * N * size**e / e

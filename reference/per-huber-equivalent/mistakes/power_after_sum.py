@@ -1,0 +1,11 @@
+"""The denominator of your η is (Σ|δ|)^α. Raise each |δ| to the power α first, then add them up."""
+
+import numpy as np
+
+
+def per_huber_equivalent_loss(td_errors: np.ndarray, alpha: float, beta: float) -> np.ndarray:
+    N, size = len(td_errors), np.abs(td_errors)
+    eta = np.min(size) ** (alpha * beta) / np.sum(size) ** alpha
+    tau = np.where(size <= 1, 2, 1)
+    e = tau + alpha - alpha * beta
+    return eta * N * size**e / e

@@ -1,0 +1,16 @@
+"""Your penalty for leaving is 2 too small: it counts only the steps that were left. It is −(max_steps − t +
+2).
+"""
+
+import numpy as np
+
+
+def pusher_outcome(state: np.ndarray, t: int, max_steps: int = 20) -> tuple[float, bool]:
+    bodies, box, goal = state[:4], state[2:4], state[4:]
+    if np.any(bodies < 0) or np.any(bodies > 5):
+        return -(max_steps - t), True
+    if t == max_steps:
+        return -1, True
+    if np.linalg.norm(box - goal) < 0.7:
+        return 0, True
+    return -1, False

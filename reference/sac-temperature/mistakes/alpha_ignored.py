@@ -1,0 +1,12 @@
+"""α has no effect on your policy's loss. Multiply log π by it."""
+
+import numpy as np
+
+
+def policy_loss(q1: np.ndarray, q2: np.ndarray, log_pi: np.ndarray, alpha: float) -> float:
+    return np.mean(log_pi - np.minimum(q1, q2))
+
+
+def temperature_loss(log_alpha: float, log_pi: np.ndarray, action_dim: int) -> float:
+    H = -action_dim
+    return -np.exp(log_alpha) * np.mean(log_pi + H)

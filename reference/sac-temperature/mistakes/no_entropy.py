@@ -1,0 +1,12 @@
+"""Your policy's loss has no entropy term. Add α·log π."""
+
+import numpy as np
+
+
+def policy_loss(q1: np.ndarray, q2: np.ndarray, log_pi: np.ndarray, alpha: float) -> float:
+    return np.mean(-np.minimum(q1, q2))
+
+
+def temperature_loss(log_alpha: float, log_pi: np.ndarray, action_dim: int) -> float:
+    H = -action_dim
+    return -np.exp(log_alpha) * np.mean(log_pi + H)

@@ -1,0 +1,16 @@
+"""You multiply by the number of errors, as `/ 2 * B` does. Divide by it: `/ (2 * B)`."""
+
+import numpy as np
+
+
+def proportional_priorities(td_errors: np.ndarray, eps: float) -> np.ndarray:
+    return np.abs(td_errors) + eps
+
+
+def anneal_beta(beta_0: float, t: int, T: int) -> float:
+    progress = min(t / T, 1.0)
+    return beta_0 + (1 - beta_0) * progress
+
+
+def weighted_loss(td_errors: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.sum(weights * td_errors**2) / 2 * len(td_errors))
