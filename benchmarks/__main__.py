@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-NAMES = ("latency", "browser", "deadline", "classroom")
+NAMES = ("latency", "browser", "deadline", "classroom", "diagnosis")
 
 
 def main() -> None:
