@@ -12,5 +12,5 @@ def sample_goals(achieved: np.ndarray, t: int, k: int, strategy: str, rng: np.ra
     elif strategy == "episode":
         rows = rng.integers(1, T + 1, size=k)
     else:
-        return ValueError(f"unknown strategy {strategy!r}")
+        return None
     return achieved[rows]
