@@ -15,25 +15,35 @@ export interface FailureContext {
   onLine: (line: number) => void;
   /** Null where the scratch pane cannot run. */
   onTry: ((reproduction: Reproduction) => void) | null;
+  onDebug: (detail: Detail) => void;
 }
 
-export function Failure({ detail, shared, onLine, onTry }: { detail: Detail } & FailureContext) {
+/** grader/judge/feedback/render.py cuts a longer input, and marks the cut. */
+const LONGEST_INPUT = 2000;
+
+export function reproductionOf({ script, stdin }: Pick<Detail, "script" | "stdin">): Reproduction | null {
+  if (typeof stdin === "string") return [...stdin].length <= LONGEST_INPUT ? { stdin } : null;
+  return script ? { script } : null;
+}
+
+export function Failure({ detail, shared, onLine, onTry, onDebug }: { detail: Detail } & FailureContext) {
   const { summary, call, got, expected, frames, note, script, stdin } = detail;
   const isProgram = typeof stdin === "string";
   const isShared = shared && !isProgram;
   // unittest and pytest go on to compare two values line by line, which needs a font of fixed width.
   const [sentence = "", ...rest] = isShared ? summary.split("\n") : [summary];
   const shapesDiffer = Boolean(got && expected && got.shape !== expected.shape);
+  const debug = <DebugButton onClick={() => onDebug(detail)} />;
   return (
     <div class="failure">
       <p class="summary">
         <Sentence text={sentence} />
       </p>
-      {isProgram && <Input stdin={stdin} onTry={onTry} />}
+      {isProgram && <Input stdin={stdin} onTry={onTry} debug={debug} />}
       {isShared ? (
-        <SharedTest call={call} note={note} rest={rest.join("\n").replace(/^\s*\n/, "")} />
+        <SharedTest debug={debug} call={call} note={note} rest={rest.join("\n").replace(/^\s*\n/, "")} />
       ) : (
-        call && <Call call={call} script={script} onTry={onTry} />
+        call && <Call call={call} script={script} onTry={onTry} debug={debug} />
       )}
       {(got || expected) && (
         <div class="comparison">
@@ -53,8 +63,14 @@ export function Failure({ detail, shared, onLine, onTry }: { detail: Detail } & 
         </div>
       ))}
       {note && !isShared && <Note text={note} />}
+      {!isProgram && !call && debug}
     </div>
   );
+}
+
+interface Debuggable {
+  /** The button that opens the debugger. */
+  debug: ComponentChild;
 }
 
 function Note({ text }: { text: string }) {
@@ -69,7 +85,12 @@ function Note({ text }: { text: string }) {
 }
 
 /** The judge sees no call of a shared test's, so `call` holds the test's own lines, and `note` names its case. */
-function SharedTest({ call, note, rest }: Pick<Detail, "call" | "note"> & { rest: string }) {
+function SharedTest({
+  call,
+  note,
+  rest,
+  debug,
+}: Pick<Detail, "call" | "note"> & { rest: string } & Debuggable) {
   return (
     <>
       {note && <Note text={note} />}
@@ -80,7 +101,11 @@ function SharedTest({ call, note, rest }: Pick<Detail, "call" | "note"> & { rest
       )}
       {call && (
         <div class="box call">
-          <div class="box-title">The test</div>
+          <div class="box-title">
+            The test
+            <span class="spacer" />
+            {debug}
+          </div>
           <Code code={call} />
         </div>
       )}
@@ -88,11 +113,8 @@ function SharedTest({ call, note, rest }: Pick<Detail, "call" | "note"> & { rest
   );
 }
 
-/** grader/judge/feedback/render.py cuts a longer input, and marks the cut. */
-const LONGEST_INPUT = 2000;
-
-function Input({ stdin, onTry }: { stdin: string } & Pick<FailureContext, "onTry">) {
-  const isWhole = [...stdin].length <= LONGEST_INPUT;
+function Input({ stdin, onTry, debug }: { stdin: string } & Pick<FailureContext, "onTry"> & Debuggable) {
+  const isWhole = reproductionOf({ stdin }) !== null;
   return (
     <div class="box input">
       <div class="box-title">
@@ -101,6 +123,7 @@ function Input({ stdin, onTry }: { stdin: string } & Pick<FailureContext, "onTry
         <span class="spacer" />
         {isWhole && stdin && <CopyButton text={stdin} />}
         {isWhole && onTry && <TryButton onClick={() => onTry({ stdin })} />}
+        {debug}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
       <pre class="code" tabIndex={0}>
@@ -119,6 +142,15 @@ function TryButton({ onClick }: { onClick: () => void }) {
   );
 }
 
+export function DebugButton({ onClick }: { onClick: () => void }) {
+  return (
+    <button type="button" class="button quiet" onClick={onClick}>
+      <Icon name="bug" />
+      Step through
+    </button>
+  );
+}
+
 const CALLS_SHOWN = 4;
 
 /** A long history starts folded to its last calls, so that the values below it stay in view. */
@@ -126,7 +158,8 @@ function Call({
   call,
   script,
   onTry,
-}: { call: string } & Pick<Detail, "script"> & Pick<FailureContext, "onTry">) {
+  debug,
+}: { call: string } & Pick<Detail, "script"> & Pick<FailureContext, "onTry"> & Debuggable) {
   const [unfolded, setUnfolded] = useState(false);
   const lines = call.split("\n");
   const long = lines.length > CALLS_SHOWN;
@@ -142,6 +175,7 @@ function Call({
         <span class="spacer" />
         {script && <CopyButton text={script} />}
         {script && onTry && <TryButton onClick={() => onTry({ script })} />}
+        {debug}
       </div>
       <Code code={long && !unfolded ? ["# …", ...lines.slice(2 - CALLS_SHOWN)].join("\n") : call} />
     </div>

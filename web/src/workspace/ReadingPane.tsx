@@ -21,9 +21,20 @@ interface ReadingPaneProps {
   tab: ReadingTab;
   onTab: (tab: ReadingTab) => void;
   history: ComponentChildren;
+  /** While the debugger has its place. */
+  hidden: boolean;
 }
 
-export function ReadingPane({ problem, user, progress, code, tab, onTab, history }: ReadingPaneProps) {
+export function ReadingPane({
+  problem,
+  user,
+  progress,
+  code,
+  tab,
+  onTab,
+  history,
+  hidden,
+}: ReadingPaneProps) {
   const { slug, hints } = problem;
   const solved = progress === "solved" || progress === "outdated";
   const tabs: Tab<ReadingTab>[] = [{ id: "problem", label: "Problem", icon: "list" }];
@@ -31,7 +42,7 @@ export function ReadingPane({ problem, user, progress, code, tab, onTab, history
   tabs.push({ id: "history", label: "History", icon: "clock" });
   if (problem.solution) tabs.push({ id: "solution", label: "Solution", icon: solved ? "check" : "lock" });
   return (
-    <section class="pane reading-pane" aria-labelledby="problem-title">
+    <section class="pane reading-pane" aria-labelledby="problem-title" hidden={hidden}>
       <div class="heading">
         <h1 id="problem-title">{problem.title}</h1>
         <p class="row">

@@ -1,12 +1,13 @@
 /** A place for the student's own calls, run after their file, and for a program's input. */
 
+import { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useDraftEditor } from "../editor/useDraftEditor.ts";
 import type { ProblemPage } from "../pages/data.ts";
-import type { Reproduction } from "../results/Failure.tsx";
+import { DebugButton, type Reproduction } from "../results/Failure.tsx";
 import { Icon } from "../shell/Icon.tsx";
 import { Tabs } from "../shell/Tabs.tsx";
-import { hasCode, sectionsOf, withScript } from "./scratchSections.ts";
+import { hasCode, runnable, sectionAt, sectionsOf, withScript } from "./scratchSections.ts";
 import type { ScratchRunner } from "./useScratch.ts";
 import "./scratch.css";
 
@@ -28,9 +29,10 @@ interface ScratchProps {
   solution: () => string;
   /** A failed test's script or input, to put in and run. A new object each time that one is asked for. */
   request: Reproduction | null;
+  onDebug: (example: Reproduction) => void;
 }
 
-export function Scratch({ problem, user, runner, solution, request }: ScratchProps) {
+export function Scratch({ problem, user, runner, solution, request, onDebug }: ScratchProps) {
   const { host, editor } = useDraftEditor({
     user,
     name: `${problem.slug}/scratch`,
@@ -54,6 +56,14 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
     const sections = sectionsOf(editor.code);
     // With no code here at all, the file still runs.
     runner.run(solution(), sections.some(hasCode) ? sections.filter(hasCode) : sections.slice(0, 1));
+  };
+
+  const debug = () => {
+    if (source === "stdin") return onDebug({ stdin: input.editor?.code ?? "" });
+    const state = host.current && EditorView.findFromDOM(host.current)?.state;
+    if (!editor || !state) return;
+    const cursorLine = state.doc.lineAt(state.selection.main.head).number;
+    onDebug({ script: runnable(sectionAt(editor.code, cursorLine)) });
   };
 
   // On a phone the page scrolls, and the output is below the editor.
@@ -118,6 +128,7 @@ export function Scratch({ problem, user, runner, solution, request }: ScratchPro
           Output
           {running && <Icon name="spinner" />}
           <span class="spacer" />
+          <DebugButton onClick={debug} />
           <button type="button" class="button" onClick={run}>
             <Icon name="play" />
             Run scratch

@@ -3,14 +3,18 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useProgress } from "../account/progress.ts";
 import { useSession } from "../account/session.ts";
+import { DebuggerPane } from "../debugger/DebuggerPane.tsx";
+import type { Example } from "../debugger/recording.ts";
+import { useDebugger } from "../debugger/useDebugger.ts";
 import { FindLine } from "../findLine/FindLine.tsx";
 import { keepOffline } from "../offline/register.ts";
 import { type ProblemPage, site } from "../pages/data.ts";
-import type { Reproduction } from "../results/Failure.tsx";
+import { type Reproduction, reproductionOf } from "../results/Failure.tsx";
 import { Results } from "../results/Results.tsx";
-import { changeSince, faultOf, isUnderWay, type Where } from "../results/run.ts";
+import { changeSince, faultOf, isUnderWay, resultsOf, type Where } from "../results/run.ts";
 import { HandInSummary } from "../results/Verdict.tsx";
 import { announcement } from "../results/wording.ts";
+import type { Detail } from "../runtime";
 import { PythonFailure, PythonStatus, usePython } from "../shell/python.tsx";
 import { Shell } from "../shell/Shell.tsx";
 import { Split } from "../shell/Split.tsx";
@@ -53,6 +57,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   const { run } = grading;
   const progress = useProgress(session, [problem], problem.version, work.revision, code === problem.starter);
   const scratch = useScratch(python, problem, tests);
+  const debugging = useDebugger(python, problem, tests);
   const [readingTab, setReadingTab] = useState<ReadingTab>("problem");
   const [outputTab, setOutputTab] = useState<OutputTab>("results");
   const [scratchOpened, setScratchOpened] = useState(false);
@@ -64,9 +69,13 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
     setOutputTab(tab);
     if (tab === "scratch") setScratchOpened(true);
   };
+  const freePython = () => {
+    scratch.stop();
+    debugging.recorder.stop?.();
+  };
   const start = (where: Where) => {
     if (!editor) return;
-    if (where === "browser") scratch.stop();
+    if (where === "browser") freePython();
     work.setNotice(null);
     file.open(null);
     selectOutput("results");
@@ -76,7 +85,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
   };
   const stop = () => {
     grading.stop();
-    scratch.stop();
+    freePython();
   };
   const restore = ({ code, report, kind, at }: Entry) => {
     work.replace(code, "Restored.");
@@ -98,7 +107,16 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
     selectOutput("scratch");
     setTryRequest(reproduction);
   };
+  const debug = (example: Example, title: string | null = null) => {
+    freePython();
+    debugging.open({ example, title });
+  };
+  const debugFailure = (detail: Detail) => {
+    const test = run && resultsOf(run).find((result) => result.detail === detail);
+    if (test) debug(reproductionOf(detail) ?? { test: test.id }, test.title);
+  };
   const showSolution = () => {
+    debugging.close();
     setReadingTab("solution");
     document.getElementById("tab-solution")?.focus();
   };
@@ -116,6 +134,34 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
     [report, change, editor],
   );
 
+  const leftPane = (
+    <>
+      <ReadingPane
+        problem={problem}
+        user={user}
+        progress={progress?.get(problem.slug) ?? "new"}
+        code={code}
+        tab={readingTab}
+        onTab={setReadingTab}
+        hidden={debugging.subject !== null}
+        history={
+          session && (
+            <History session={session} slug={problem.slug} revision={work.revision} onRestore={restore} />
+          )
+        }
+      />
+      {debugging.subject && (
+        <DebuggerPane
+          recorder={debugging.recorder}
+          subject={debugging.subject}
+          code={code ?? ""}
+          lack={lack}
+          onEdit={file.focusCode}
+          onClose={debugging.close}
+        />
+      )}
+    </>
+  );
   return (
     <>
       <nav class="skip" aria-label="Shortcuts">
@@ -131,24 +177,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
         {problem.version !== page.version && <Updated />}
         <main class="workspace">
           <Split direction="columns" label="Width of the problem" initial={42}>
-            <ReadingPane
-              problem={problem}
-              user={user}
-              progress={progress?.get(problem.slug) ?? "new"}
-              code={code}
-              tab={readingTab}
-              onTab={setReadingTab}
-              history={
-                session && (
-                  <History
-                    session={session}
-                    slug={problem.slug}
-                    revision={work.revision}
-                    onRestore={restore}
-                  />
-                )
-              }
-            />
+            {leftPane}
             <Split direction="rows" label="Height of the editor" initial={54}>
               <CodePane
                 problem={problem}
@@ -202,6 +231,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
                     }
                     shared={problem.shared}
                     onLine={file.focusCode}
+                    onDebug={debugFailure}
                     onTry={lack ? null : tryIt}
                   />
                 </TabPanel>
@@ -219,6 +249,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
                       runner={scratch}
                       solution={() => editor?.code ?? ""}
                       request={tryRequest}
+                      onDebug={debug}
                     />
                   )}
                 </TabPanel>

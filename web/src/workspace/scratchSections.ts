@@ -24,6 +24,13 @@ export function sectionsOf(code: string): Section[] {
 /** Whether it has anything but comments. */
 export const hasCode = ({ text }: Section) => /^\s*[^\s#]/m.test(text);
 
+/** The section that holds a line. If that has no code, the last that has. */
+export function sectionAt(code: string, line: number): Section {
+  const sections = sectionsOf(code);
+  const holder = sections.findLast(({ offset }) => offset < line) as Section;
+  return hasCode(holder) ? holder : (sections.findLast(hasCode) ?? holder);
+}
+
 /** With blank lines before it, so that a traceback gives the editor's line numbers. */
 export const runnable = ({ offset, text }: Section) => "\n".repeat(offset) + text;
 

@@ -2,9 +2,9 @@
 
 import { useRef, useState } from "preact/hooks";
 import type { ProblemPage } from "../pages/data.ts";
-import { type Python, type ScratchOptions, Stopped } from "../runtime";
+import { type Python, Stopped } from "../runtime";
 import { HEADING, runnable, type Section } from "./scratchSections.ts";
-import { archivesOf, type Tests } from "./useTests.ts";
+import { problemForPython, type Tests } from "./useTests.ts";
 
 export interface ScratchRunner {
   output: string | null;
@@ -24,11 +24,7 @@ export function useScratch(python: Python, problem: ProblemPage, tests: Tests): 
     current.current.abort(new Stopped());
     python.stop();
   };
-  const problemFiles = async (): Promise<ScratchOptions["problem"]> => {
-    if (!problem.has_rules) return undefined;
-    const payload = await tests.held();
-    return { slug: problem.slug, payload: payload.json, archives: await archivesOf(payload) };
-  };
+  const problemFiles = () => (problem.has_rules ? problemForPython(problem.slug, tests) : undefined);
   const run: ScratchRunner["run"] = async (code, work) => {
     stop();
     const token = new AbortController();

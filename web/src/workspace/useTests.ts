@@ -3,7 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { backoffMs, pause, timeoutMs } from "../network/retry.ts";
 import { type ProblemSummary, site, siteUrl } from "../pages/data.ts";
-import type { Python, TestInfo } from "../runtime";
+import type { Python, ScratchOptions, TestInfo } from "../runtime";
 import { fetchArchive } from "./archives.ts";
 
 export interface Payload {
@@ -51,6 +51,12 @@ async function download(slug: string, failures: number): Promise<Payload> {
 
 export function archivesOf({ archives }: Payload): Promise<Blob[]> {
   return Promise.all(archives.map(fetchArchive));
+}
+
+/** What Python needs in order to run code with the problem's files, packages and tests. */
+export async function problemForPython(slug: string, tests: Tests): Promise<ScratchOptions["problem"]> {
+  const payload = await tests.held();
+  return { slug, payload: payload.json, archives: await archivesOf(payload) };
 }
 
 /** The tests are first fetched once `wanted` turns true. `python` is null where it cannot run them. */
