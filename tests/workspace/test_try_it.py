@@ -108,14 +108,14 @@ def test_a_long_input_gives_the_same_wrong_result_and_is_copied_whole(loaded):
     expect(run_scratch(loaded)).to_have_text("332833500")
 
 
-def test_a_failure_that_cannot_be_run_again_has_no_buttons(loaded):
+def test_a_failure_that_cannot_be_run_again_offers_only_the_debugger(loaded):
     assert loaded.run(FIRST_999) == "failed"
     call = failure(loaded, "Too long").locator(".call")
     expect(call).to_contain_text("total(np.array([0.0,")
-    expect(call.get_by_role("button")).to_have_count(0)
+    expect(call.get_by_role("button")).to_have_text(["Step through"])
 
 
-def test_a_result_that_was_stored_without_scripts_is_shown_without_buttons(loaded):
+def test_a_result_that_was_stored_without_scripts_offers_only_the_debugger(loaded):
     assert loaded.run(FIRST_999 + "# stored\n") == "failed"
     history = loaded.tab("History").get_by_role("listitem")
     expect(history.first).to_be_visible()
@@ -126,7 +126,7 @@ def test_a_result_that_was_stored_without_scripts_is_shown_without_buttons(loade
     history.first.get_by_role("button", name="Restore").click()
     long = failure(loaded, "Long")
     expect(long.locator(".got pre")).to_have_text("331835499")
-    expect(long.locator(".call").get_by_role("button")).to_have_count(0)
+    expect(long.locator(".call").get_by_role("button")).to_have_text(["Step through"])
 
 
 def test_the_students_own_code_is_kept_and_cannot_change_the_result(loaded):

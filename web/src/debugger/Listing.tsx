@@ -31,6 +31,7 @@ function colouredLines(source: string): ComponentChild[][] {
 
 export function Listing({ source, label, step, previous, counts, flags, onVisit }: ListingProps) {
   const lines = useMemo(() => colouredLines(source), [source]);
+  const indents = useMemo(() => source.split("\n").map((line) => Math.max(0, line.search(/\S/))), [source]);
   const box = useRef<HTMLDivElement>(null);
   /** The line that the arrow keys have moved to, until the next step. */
   const [chosen, choose] = useState<{ line: number; step: Step } | null>(null);
@@ -83,7 +84,7 @@ export function Listing({ source, label, step, previous, counts, flags, onVisit 
             onClick={(event) => onVisit(line, event.shiftKey ? -1 : 1)}
           >
             <span class="number">{line}</span>
-            <code>{pieces}</code>
+            <code style={{ "--indent": indents[index] }}>{pieces}</code>
             {flags.has(line) && <span class="flag">{flags.get(line)}</span>}
             {times > 1 && <span class="times">×{count(times)}</span>}
           </div>

@@ -126,7 +126,7 @@ export function Player({ recorder, recording, opening, onRecord, onEdit }: Playe
             </p>
           )}
         </section>
-        {recording.output.length > 0 && (
+        {printed.length > 0 && (
           <section class="box printed-so-far" aria-label="Printed so far">
             <div class="box-title">Printed so far</div>
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}

@@ -2,8 +2,10 @@
 
 import type { ComponentChild } from "preact";
 import type { Part, Snapshot, Value } from "./recording.ts";
-import { count } from "./wording.ts";
+import { brief, count } from "./wording.ts";
 
+/** A name and a value of at most this many characters can share a row with another. */
+const SHORT = 26;
 const NON_FINITE = /^-?(nan|inf)$/;
 
 export function Variables({ snapshot, verb }: { snapshot: Snapshot; verb: string }) {
@@ -37,12 +39,21 @@ interface RowProps {
   isGlobal?: boolean;
 }
 
+/** A small tuple reads best as it is written, unless it has marks to show. */
+function shortTuple(value: Value): string | undefined {
+  const isPlain = value.type === "tuple" && !value.items?.some((part) => part?.[1].changed);
+  return isPlain && brief(value).startsWith("(") ? brief(value) : undefined;
+}
+
 function Row({ name, value, isResult, isGlobal }: RowProps) {
-  const { text, attributes = [], items = [], rows, changed, was, changes, sampled } = value;
+  const { attributes = [], rows, changed, was, changes, sampled } = value;
+  const text = value.text ?? shortTuple(value);
+  const items = text === undefined ? (value.items ?? []) : [];
   const isFlat = items.every((part) => !part || (part[1].text !== undefined && !part[1].shape));
   const inner = [...attributes, ...(isFlat ? [] : items)];
+  const isShort = text !== undefined && name.length + text.length <= SHORT;
   return (
-    <li data-name={name} class={isResult ? "result" : undefined}>
+    <li data-name={name} class={isResult ? "result" : isShort ? "short" : undefined}>
       <div class="value" data-changed={changed || undefined}>
         <span class="name">{name}</span>
         {text !== undefined && <Text text={text} />}

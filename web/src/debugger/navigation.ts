@@ -85,6 +85,7 @@ export function baselinesOf(steps: Step[], first: number): number[] {
 
 /** Where a recording opens: at the call that failed, or else at the first line of the script or program. */
 export function openingStep({ steps, subject, ending }: Recording): number {
+  if (ending.reason === "died") return steps.length - 1;
   const call = subject.title === null ? null : ending.call?.[1];
   const first = "script" in subject.example ? steps.findIndex((step) => step.script) : 0;
   return Math.min(call ?? Math.max(0, first), steps.length - 1);

@@ -112,7 +112,7 @@ async function run(
   const parts: Pick<Recording, "steps" | "output" | "snapshots"> = { steps: [], output: [], snapshots: [] };
   const functions: NonNullable<Message["functions"]> = [];
   let ending: Ending | undefined;
-  let death = "Python stopped answering. Does that line take very long, or never end?";
+  let death = "Python stopped answering. Does one operation take very long, or never end?";
   /** Set once the job has begun. Until then, to stop Python would end another job. */
   let silence: ReturnType<typeof setTimeout> | undefined;
   let hung = false;

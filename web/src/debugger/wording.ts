@@ -16,7 +16,7 @@ export function nameOf({ name, script }: Step): string {
 export function brief(value: Value): string {
   const texts = value.items?.map((part) => (part ? part[1].text : "…"));
   const isList = ["ndarray", "list", "tuple"].includes(value.type ?? "") && !texts?.includes(undefined);
-  const [open, close] = value.type === "tuple" ? "()" : "[]";
+  const [open, close] = value.type === "tuple" ? ["(", texts?.length === 1 ? ",)" : ")"] : "[]";
   const text = value.text ?? (texts && isList ? `${open}${texts.join(", ")}${close}` : null);
   if (text !== null && text.length <= LONGEST_VALUE) return text;
   if (value.shape) return `array ${value.shape}`;
@@ -53,12 +53,18 @@ export function whatChanged(snapshot: Snapshot, line: number): string | null {
   return `Line ${line} set ${found.slice(0, CHANGES_TOLD).join(", ")}${more ? `, and ${count(more)} more` : ""}.`;
 }
 
+function argumentsOf(snapshot: Snapshot | undefined): string {
+  const given = snapshot?.locals.filter(([name]) => name !== "self") ?? [];
+  const told = given.slice(0, CHANGES_TOLD).map(([name, value]) => code(`${name} = ${brief(value)}`));
+  return told.length > 0 ? ` with ${told.join(", ")}${given.length > told.length ? ", …" : ""}` : "";
+}
+
 export function whatHappens(step: Step, snapshot: Snapshot | undefined): string {
   const name = code(nameOf(step));
   const result = snapshot?.returned ? ` ${code(brief(snapshot.returned))}` : "";
   return {
     line: `Line ${step.line}${step.script ? " of the script" : ""} runs next.`,
-    call: `${name} is called.`,
+    call: `${name} is called${argumentsOf(snapshot)}.`,
     resume: `${name} resumes at line ${step.line}.`,
     return: `${name} returns${result}.`,
     yield: `${name} yields${result}.`,
@@ -84,7 +90,7 @@ export function whyCut({ ending, steps }: Recording): string | null {
     time: `The recording ran out of time.${last} Is there a loop or a wait that never ends?`,
     recursion: `The recording stops ${count((steps.at(-1)?.depth ?? 0) + 1)} calls deep. Does every path reach a base case?`,
     untraced: `The recording ends early: the code ran out of memory, or switched tracing off.${last}`,
-    died: `${last.trim()} ${ending.death}`,
+    died: `The recording ends early. ${ending.death}`,
   };
   return reasons[ending.reason] ?? null;
 }

@@ -34,10 +34,12 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _METHODS = ("sum", "mean", "max", "min", "std", "var", "prod", "cumsum")
 _SUMMARIES = (*(getattr(np, name) for name in _METHODS), np.array, np.asarray, abs, float, len, sum)
-_KEYWORDS = ("axis", "keepdims")
+_KEYWORDS = {"axis", "keepdims"}
+_READERS = (*_SUMMARIES, int, bool, min, max, range, round)
+"""These leave their arguments as they are, and so do NumPy's functions but for the next."""
+_NUMPY_WRITERS = {"at", "copyto", "fill_diagonal", "place", "put", "put_along_axis", "putmask", "shuffle"}
 _ALWAYS_RUNS = (
     ast.Call,
-    ast.keyword,
     ast.Tuple,
     ast.List,
     ast.Subscript,
@@ -129,13 +131,25 @@ class _Evaluator:
             return self.operate(node, function, node.args)
         values = owner + [self.evaluate(argument) for argument in node.args]
         keywords = {str(keyword.arg): self.evaluate(keyword.value) for keyword in node.keywords}
-        if not any(function is summary for summary in _SUMMARIES) or not keywords.keys() <= {*_KEYWORDS}:
+        if function is len and len(values) == 1 and type(values[0]) in (list, tuple, dict):
+            return len(values[0])
+        is_summary = any(function is summary for summary in _SUMMARIES) and keywords.keys() <= _KEYWORDS
+        if is_summary and len(values) == 1 and all(map(_is_plain, [*values, *keywords.values()])):
+            # NumPy would print a warning for the mean of nothing.
+            return function(values[0], **keywords) if np.size(values[0]) else MISSING
+        if "out" in keywords or any(map(callable, values)) or not self._only_reads(function, callee):
             raise _Unknown
-        if len(values) != 1 or not all(map(_is_plain, [*values, *keywords.values()])):
-            raise _Unknown
-        if np.size(values[0]) == 0 and function not in (len, sum, np.sum):
-            raise _Unknown  # NumPy would print a warning.
-        return function(values[0], **keywords)
+        return MISSING
+
+    def _only_reads(self, function: Any, callee: ast.expr) -> bool:
+        if any(function is reader for reader in _READERS):
+            return True
+        names = []
+        while isinstance(callee, ast.Attribute):
+            names.append(callee.attr)
+            callee = callee.value
+        is_numpys = isinstance(callee, ast.Name) and peek(callee, self._frame)[0] is np
+        return is_numpys and type(function) is not np.ufunc and _NUMPY_WRITERS.isdisjoint(names)
 
     def _check(self, node: ast.expr | ast.AugAssign, result: Any, operands: list[Any]) -> None:
         if type(result) is int or not _is_plain(result) or np.isfinite(result).all():

@@ -13,6 +13,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from grader.runtimes.browser.worker.debug_inspect import (
+    PRINTABLE,
     SCALARS,
     Contents,
     attributes,
@@ -97,7 +98,11 @@ class Describer:
         return seen
 
     def _look(self, value: Any, before: Seen | None, budget: int) -> Seen:
-        if type(value) in SCALARS or is_a(value, (int, float, str, BaseException)):
+        if (
+            type(value) in SCALARS
+            or type(value) in PRINTABLE
+            or is_a(value, (int, float, str, BaseException))
+        ):
             return Seen({"text": short_text(value)})
         if is_a(value, np.ndarray) and not (array := np.asarray(value)).dtype.hasobject:
             return self._array(array, before, budget)
