@@ -31,6 +31,11 @@ MADE = {
     "as an argument": ("def g(x):\n        return x + 1\n    return g(1 / p)  # infinity", ZEROS),
     "never stored": ("return np.random.default_rng().choice(len([3, 4]), p=p / p.sum())  # NaN", ZEROS),
     "in a condition": ("if p[0] / p[1] > 1:  # NaN\n        return 1", ZEROS),
+    "printed": ("print(f'{p / p:.2f}')  # NaN", "np.float64(0)"),
+    "property": (
+        "class A:\n        n = property(lambda _: 0)\n    a = A()\n    q = p / a.n  # NaN",
+        ZEROS,
+    ),
     "only the first": ("for _ in range(2):\n        a = p / p  # NaN\n        b = p / p", ZEROS),
 }
 NOT_MADE = {
@@ -51,6 +56,7 @@ NOT_MADE = {
         "def g():\n        p[:] = 1\n        return 0\n    return g() + 1 / p",
         ZEROS,
     ),
+    "class constant": ("class A:\n        BIG = np.inf\n    a = A()\n    return type(a).BIG + 1", "0"),
     "integers": ("return np.arange(3) // p", "0"),
     "far down a long list": ("return max(p) + 1", "[0.0] * 5000 + [np.inf]"),
 }
@@ -76,6 +82,12 @@ def test_gives_the_operation_and_the_step_before_it(python):
     recording = Recording(python, code, f"f(np.ones(2))\nf({ZEROS})")
     (found,) = recording.ending["non_finite"]
     assert (found["operation"], found["step"]) == ("p / p.sum()", recording.index("line", 3, nth=1))
+
+
+def test_says_when_the_run_is_too_long_to_search(python):
+    code = f"{HEAD}def f(p):\n    for _ in range(20_000):\n        p[0] = max(p[:2] * p.size)"
+    assert not Recording(python, code.replace("20_000", "2"), "f(np.zeros(10**6))").ending["search_cut"]
+    assert Recording(python, code, "f(np.zeros(10**6))").ending["search_cut"]
 
 
 def test_a_programs_input_is_not_blamed(python):

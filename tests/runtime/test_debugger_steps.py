@@ -44,7 +44,24 @@ def test_an_attributes_changed_element_is_shown_wherever_it_is(python, size, ind
     assert (tree["shape"], tree["dtype"], tree["changes"]) == (f"({size},)", "float64", 1)
     assert changes(tree) == {f"[{index}]": ("0.0", "2.5")}
     assert len(tree["items"]) < 70
-    assert changes(parts(recording.variables("return", 7)["self"], "attributes")[".tree"]) == {}
+    later = parts(recording.variables("return", 7)["self"], "attributes")[".tree"]
+    assert parts(later)[f"[{index}]"] == {"text": "2.5"}
+
+
+def test_the_elements_that_a_line_reads_are_given_unless_a_name_may_mean_something_else(python):
+    code = """\
+        def f(values, i):
+            pair = values[2 * i] + values[-1]
+            doubled = [values[i] for i in range(2)]
+            return values[10**6]
+    """
+    recording = Recording(python, code, "f(list(range(5000)), 1234)")
+    read = [recording.snapshots[recording.index("line", line)]["elements"] for line in (2, 3, 4)]
+    assert [[(source, value["text"]) for source, value in line] for line in read] == [
+        [("values[2 * i]", "2468"), ("values[-1]", "4999")],
+        [],
+        [],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -55,6 +72,7 @@ def test_an_attributes_changed_element_is_shown_wherever_it_is(python, size, ind
         ("{'a': 1, 'b': 2}", "x['b'] = 3; x['c'] = 4", {"['b']": ("2", "3"), "['c']": (None, "4")}),
         ("dict.fromkeys(range(900), 0)", "x[450] = 1", {"[450]": ("0", "1")}),
         ("dict.fromkeys(range(900), 0)", "del x[0]", {}),
+        ("bytearray(2)", "x[1] = 3", {"[1]": ("0", "3")}),
         ("{1, 2}", "x.add(3)", {"": (None, "3")}),
         ("deque([1, 2], maxlen=2)", "x.append(3)", {"[0]": ("1", "2"), "[1]": ("2", "3")}),
         ("np.array([np.nan, 1.0])", "x[1] = 2", {"[1]": ("1.0", "2.0")}),
@@ -180,6 +198,8 @@ def test_recording_runs_none_of_the_students_code_and_changes_nothing(python):
         ("import sys; sys.setrecursionlimit(10**6); return f()", "recursion"),
         ("import time; time.sleep(1000)", "time"),
         ("import sys; sys.settrace(None)\n    return 1", "untraced"),
+        ("class M(type): __hash__ = None\n    a = M('A', (), {})()\n    b = [a] * 2", "finished"),
+        ("class A:\n        def __repr__(_): return max(iter(int, 1))\n    a = A()", "finished"),
         ("a = [1]\n    for _ in range(400): a = [a] * 400", "finished"),
         (
             "import numpy; a = numpy.broadcast_to(1.0, (10**4, 10**4)); b = a[:9] + 1\n    c = a[0, 0] + 1",

@@ -124,6 +124,7 @@ def test_opens_at_the_failing_call_and_steps_by_keyboard(bins):
     expect(bins.stack).to_have_text(["script line 4", "Bins.share line 14", "Bins.total line 10"])
     bins.press("Shift+ArrowUp", says="Bins.total returns 8.0.")
     bins.press("Shift+ArrowUp", says="Line 14 set whole = 9.0. Line 15 runs next.")
+    bins.says("self.counts[index] is 2.0.")
     expect(bins.line(15)).to_have_attribute("aria-current", "step")
     bins.press("Shift+ArrowLeft", says="Line 14 runs next.")
     expect(bins.variable("whole")).to_have_count(0)
@@ -177,7 +178,7 @@ def test_a_failure_with_no_script_runs_its_test_and_opens_at_the_blamed_call(bin
     bins.says("index = 1.")
     bins.write(RIGHT)
     bins.button("Record again").click()
-    expect(bins.pane).to_contain_text("With this code, the test passes when it runs by itself.")
+    expect(bins.pane).to_contain_text("The test passed this time.")
 
 
 def test_opens_at_the_failing_call_after_more_set_up_than_a_recording_holds(bins):
@@ -231,6 +232,14 @@ def test_goes_to_the_first_nan_and_to_the_exception_and_shows_text_as_text(bins)
     bins.button("Go to the exception").click()
     bins.says("Line 15 raises IndexError: index 7 is out of bounds")
     assert axe_violations(bins.page) == []
+
+
+def test_the_scratch_section_that_has_the_cursor_is_recorded(bins):
+    bins.debug_scratch(RIGHT, "Bins(1)\n# Try it (runs by itself)\nBins(2)")
+    bins.says("Line 3 of the script runs next.")
+    bins.page.get_by_role("textbox", name="Scratch code").press("ControlOrMeta+Home")
+    bins.button("Step through").click()
+    bins.says("Line 1 of the script runs next.")
 
 
 def test_code_that_does_not_parse_says_so(bins):

@@ -39,7 +39,10 @@ export function Landmarks({ recording, onGo, onRecord }: LandmarksProps) {
       ))}
       {cut && <p class="warning">{cut}</p>}
       {test?.failure === null && (
-        <p class="warning">With this code, the test passes when it runs by itself.</p>
+        <p class="warning">
+          The test passed this time. Your code has changed, or the failure needs the earlier tests, or it is
+          about speed, which a recording cannot judge.
+        </p>
       )}
       {skipped > 0 && (
         <p>

@@ -11,8 +11,8 @@ import { lineCounts, openingStep, previousInFrame, stackAt, visit } from "./navi
 import type { Recorder } from "./record.ts";
 import type { Recording, Step } from "./recording.ts";
 import { type Rerecord, useSnapshot } from "./useRecording.ts";
-import { Variables } from "./Variables.tsx";
-import { count, nameOf, whatChanged, whatHappens } from "./wording.ts";
+import { holdsNonFinite, Variables } from "./Variables.tsx";
+import { count, nameOf, whatChanged, whatHappens, whatIsRead } from "./wording.ts";
 
 interface PlayerProps {
   recorder: Recorder;
@@ -41,6 +41,8 @@ export function Player({ recorder, recording, opening, onRecord, onEdit }: Playe
   const script = "script" in subject.example ? subject.example.script : "";
   const source = step.script ? script : recording.code;
   const findings = ending.non_finite.filter((finding) => finding.script === step.script);
+  const isUnexplained =
+    ending.search_cut && ending.non_finite.length === 0 && snapshot && holdsNonFinite(snapshot);
   const printed = recording.output.filter(([index]) => index <= at || at === steps.length - 1);
 
   const box = useRef<HTMLDivElement>(null);
@@ -111,12 +113,18 @@ export function Player({ recorder, recording, opening, onRecord, onEdit }: Playe
           <strong>
             <Sentence text={happens} />
           </strong>
+          {step.kind === "line" && <Sentence text={whatIsRead(snapshot)} />}
           {step.kind === "line" && (
             <span class="visually-hidden"> {source.split("\n")[step.line - 1]?.slice(0, 200)}</span>
           )}
         </p>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
         <section class="variables" ref={state} aria-label="Variables" aria-busy={!found} tabIndex={0}>
+          {isUnexplained && (
+            <p class="muted">
+              The run is too long to search all of it for the line that made a NaN or an infinity.
+            </p>
+          )}
           {snapshot ? (
             <Variables snapshot={snapshot} verb={step.kind === "yield" ? "yields" : "returns"} />
           ) : (
@@ -137,8 +145,8 @@ export function Player({ recorder, recording, opening, onRecord, onEdit }: Playe
         )}
       </div>
       <p id="debugger-keys" class="keys">
-        <kbd>←</kbd> <kbd>→</kbd> step, and with <kbd>Shift</kbd> step over. To go to a line, click it, or use{" "}
-        <kbd>↑</kbd> <kbd>↓</kbd> and <kbd>Enter</kbd> in the code.
+        <kbd>←</kbd> <kbd>→</kbd> step; with <kbd>Shift</kbd>, over. To go to a line, click it, or use{" "}
+        <kbd>↑</kbd> <kbd>↓</kbd> <kbd>Enter</kbd>.
       </p>
     </div>
   );

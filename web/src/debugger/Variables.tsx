@@ -8,6 +8,12 @@ import { brief, count } from "./wording.ts";
 const SHORT = 26;
 const NON_FINITE = /^-?(nan|inf)$/;
 
+export function holdsNonFinite(described: object): boolean {
+  const holds = ([key, part]: [string, unknown]) =>
+    key === "text" ? NON_FINITE.test(String(part)) : part instanceof Object && holdsNonFinite(part);
+  return Object.entries(described).some(holds);
+}
+
 export function Variables({ snapshot, verb }: { snapshot: Snapshot; verb: string }) {
   const { locals, globals, omitted, returned } = snapshot;
   return (
@@ -71,7 +77,7 @@ function Row({ name, value, isResult, isGlobal }: RowProps) {
         <ul class="values">
           {inner.map((part, index) =>
             part ? (
-              <Row key={part[0] || index} name={name + part[0]} value={part[1]} />
+              <Row key={part[0] || index} name={(isResult ? "" : name) + part[0]} value={part[1]} />
             ) : (
               <li key={index}>…</li>
             ),

@@ -56,9 +56,12 @@ export async function record(
   const fits = step !== null && step < whole.steps.length / (cut ? 2 : 1);
   const focus: Focus = { window: fits ? windowAt(whole.steps, step) : start.window, watch_from: number };
   const last = await run(recorder, { subject, code, skipped: fits ? 0 : number }, focus, signal);
+  // A test that times the code does not make the same number of calls twice.
+  if (last.steps.length === 0) return whole;
   const earlier = whole.ending.non_finite.filter((found) => found.call < number);
   const later = last.ending.non_finite.filter(({ what }) => !earlier.some((found) => found.what === what));
   last.ending.non_finite = [...earlier.map((found) => (fits ? found : { ...found, step: null })), ...later];
+  last.ending.search_cut ||= whole.ending.search_cut || whole.ending.cut;
   return last;
 }
 
@@ -151,6 +154,15 @@ async function run(
     signal.removeEventListener("abort", stop);
   }
   signal.throwIfAborted();
-  ending ??= { reason: "died", death, cut: false, call: null, uncaught: null, non_finite: [], test: null };
+  ending ??= {
+    reason: "died",
+    death,
+    cut: false,
+    call: null,
+    uncaught: null,
+    non_finite: [],
+    search_cut: false,
+    test: null,
+  };
   return { subject, code, skipped, ...parts, ending };
 }

@@ -35,6 +35,7 @@ export interface Snapshot {
   locals: [string, Value][];
   globals: [string, Value][];
   omitted: number;
+  elements?: [string, Value][];
   returned?: Value;
   exception?: string;
 }
@@ -59,6 +60,8 @@ export interface Ending {
   call: [number: number, step: number | null] | null;
   uncaught: number | null;
   non_finite: Finding[];
+  /** Whether the search for those has missed some lines. */
+  search_cut: boolean;
   test: { failure: string | null; exact: boolean } | null;
 }
 

@@ -59,6 +59,12 @@ function argumentsOf(snapshot: Snapshot | undefined): string {
   return told.length > 0 ? ` with ${told.join(", ")}${given.length > told.length ? ", …" : ""}` : "";
 }
 
+/** The elements that the line is about to read. */
+export function whatIsRead(snapshot: Snapshot | undefined): string {
+  const told = snapshot?.elements?.map(([source, value]) => `${code(source)} is ${code(brief(value))}`) ?? [];
+  return told.length > 0 ? ` ${told.join(", ")}.` : "";
+}
+
 export function whatHappens(step: Step, snapshot: Snapshot | undefined): string {
   const name = code(nameOf(step));
   const result = snapshot?.returned ? ` ${code(brief(snapshot.returned))}` : "";

@@ -38,15 +38,9 @@ _KEYWORDS = {"axis", "keepdims"}
 _READERS = (*_SUMMARIES, int, bool, min, max, range, round)
 """These leave their arguments as they are, and so do NumPy's functions but for the next."""
 _NUMPY_WRITERS = {"at", "copyto", "fill_diagonal", "place", "put", "put_along_axis", "putmask", "shuffle"}
-_ALWAYS_RUNS = (
-    ast.Call,
-    ast.Tuple,
-    ast.List,
-    ast.Subscript,
-    ast.Attribute,
-    ast.Starred,
-    ast.Slice,
-)
+_CONTAINERS = (ast.Tuple, ast.List, ast.Set, ast.Dict, ast.Starred, ast.JoinedStr, ast.FormattedValue)
+_ALWAYS_RUNS = (*_CONTAINERS, ast.Subscript, ast.Attribute, ast.Slice)
+"""Expressions whose every part is evaluated."""
 
 
 class _Unknown(Exception):
@@ -113,7 +107,8 @@ class _Evaluator:
             return MISSING
         if function is operator.pow and type(values[0]) is type(values[1]) is int:
             return MISSING  # It could take any time.
-        if math.prod(np.broadcast_shapes(*map(np.shape, values))) > _MAX_ELEMENTS:
+        shapes = {value.shape for value in values if type(value) is np.ndarray}
+        if len(shapes) > 1 and math.prod(np.broadcast_shapes(*shapes)) > _MAX_ELEMENTS:
             return MISSING
         result = function(*values)
         self._check(node, result, values)
@@ -152,7 +147,9 @@ class _Evaluator:
         return is_numpys and type(function) is not np.ufunc and _NUMPY_WRITERS.isdisjoint(names)
 
     def _check(self, node: ast.expr | ast.AugAssign, result: Any, operands: list[Any]) -> None:
-        if type(result) is int or not _is_plain(result) or np.isfinite(result).all():
+        if type(result) is int or not _is_plain(result):
+            return
+        if np.isfinite(result).all() if type(result) is np.ndarray else math.isfinite(result):
             return
         is_nan, is_infinite = np.isnan(result), np.isinf(result)
         for operand in operands:

@@ -4,6 +4,7 @@ So there is no `repr`, `len`, `getattr` or `isinstance` of an unknown value here
 """
 
 import datetime
+from array import ArrayType
 from collections import OrderedDict, deque
 from decimal import Decimal
 from enum import Enum
@@ -22,7 +23,7 @@ PRINTABLE = frozenset({Decimal, Fraction, range, datetime.date, datetime.datetim
 
 _MAX_TEXT = 200
 _MAX_BITS = 600
-_CONTAINERS = (list, tuple, OrderedDict, dict, deque, set, frozenset)
+_CONTAINERS = (list, tuple, OrderedDict, dict, deque, set, frozenset, bytearray, ArrayType)
 _OPAQUE_MODULES = ("grader.", "_pytest.", "hypothesis.", "unittest.", "numpy.", "typing.", "logging.")
 _CLASS = vars(type)
 
@@ -49,6 +50,16 @@ def class_attribute(kind: type, name: str) -> Any:
         if name in (members := _CLASS["__dict__"].__get__(base)):
             return members[name]
     return MISSING
+
+
+def class_data(kind: type) -> list[Any]:
+    """The values that a class and its bases hold, less methods, properties and Python's own."""
+    return [
+        value
+        for base in _CLASS["__mro__"].__get__(kind)
+        for name, value in _CLASS["__dict__"].__get__(base).items()
+        if not name.startswith(("__", "_abc_")) and class_attribute(type(value), "__get__") is MISSING
+    ]
 
 
 def attributes(value: Any) -> dict[str, Any] | None:

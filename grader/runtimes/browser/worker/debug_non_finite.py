@@ -8,7 +8,9 @@ its operations makes one of operands that are not. So an argument that was NaN a
 import ast
 import cmath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType, NoneType
 from typing import Any, TypedDict
 
@@ -20,25 +22,27 @@ from grader.runtimes.browser.worker.debug_inspect import (
     MISSING,
     SCALARS,
     attributes,
+    class_data,
     contents,
     is_a,
 )
-from grader.runtimes.browser.worker.debug_statements import Statement, peek, statements_by_line
+from grader.runtimes.browser.worker.debug_statements import Statement, Statements, peek
 
 UNKNOWN = 4
 """With NAN and INFINITY, a flag for what a value holds: it could not be read in full."""
 
-_SECONDS = 1.0
+_SECONDS = 2.0
 """The search ends once it has taken this long."""
 _MAX_ELEMENTS = 4_000_000
 _MAX_PARTS = 2000
 _MAX_SOURCE = 100
 _SPELT = {NAN: re.compile(r"\bnan\b", re.I), INFINITY: re.compile(r"\binf(inity)?\b", re.I)}
-_UNSEEN_SOURCES = {"empty", "empty_like", "ndarray", "input", "stdin", "eval", "getattr", "super"}
+_UNSEEN_SOURCES = {"empty", "empty_like", "ndarray", "input", "stdin", "eval", "getattr", "globals", "super"}
 """What these give may be anything."""
 _GUARDS = {"where", "nan_to_num", "isnan", "isinf", "isfinite"}
 """A statement that uses these expects one, and is blamed only if it keeps one."""
 _NUMPY_FUNCTIONS = (np.ufunc, type(np.sum))
+_WRAPPERS = (property, staticmethod, classmethod)
 _HEAP_TYPE = 1 << 9
 """The flag of a class that is not built in."""
 
@@ -73,9 +77,11 @@ class Running:
 class NonFiniteWatch:
     """It looks at the calls from number `first_call` on."""
 
-    def __init__(self, sources: dict[str, str], first_call: int) -> None:
+    def __init__(self, statements: Statements, first_call: int) -> None:
+        self.is_cut = False
+        """Whether its time has run out."""
         self._first_call = first_call
-        self._statements = {filename: statements_by_line(source) for filename, source in sources.items()}
+        self._statements = statements
         self._first: dict[int, Finding] = {}
         self._seconds = 0.0
 
@@ -94,7 +100,10 @@ class NonFiniteWatch:
             if running.statement is statement:
                 return running
             self.end(frame, running)
-        if statement is None or not statement.computes or call < self._first_call or self._seconds > _SECONDS:
+        if statement is None or not statement.computes or call < self._first_call:
+            return None
+        if self._seconds > _SECONDS:
+            self.is_cut = True
             return None
         start = clock.now()
         running = Running(statement, script, step, call)
@@ -117,13 +126,11 @@ class NonFiniteWatch:
         if running.inputs & UNKNOWN and not running.operations:
             return
         is_expression = _is_expression(frame)
-        start, places = clock.now(), [] if is_expression else running.statement.writes
-        made = self._held_by([returned, *(peek(place, frame)[0] for place in places)], as_input=False)
-        self._seconds += clock.now() - start
+        places = [] if is_expression else running.statement.writes
+        made = self._read(chain([returned], (peek(place, frame)[0] for place in places)), as_input=False)
         if is_expression and made & (NAN | INFINITY):
-            self._read_inputs(
-                frame, running
-            )  # A generator expression binds its variable after its line begins.
+            # A generator expression binds its variable after its line has begun.
+            self._read_inputs(frame, running)
         for kind in (NAN, INFINITY):
             if made & kind and (kind in running.operations or not running.inputs & (kind | UNKNOWN)):
                 self._found(kind, running, kept=True)
@@ -146,12 +153,20 @@ class NonFiniteWatch:
         if running.inputs & UNKNOWN or self._seconds > _SECONDS:
             running.inputs |= UNKNOWN
             return
-        start, statement = clock.now(), running.statement
-        values = [given, *(peek(place, frame)[0] for place in statement.reads)]
+        read = (peek(place, frame)[0] for place in running.statement.reads)
+        written = (peek(place, frame) for place in running.statement.writes)
         # Where the part that it writes cannot be told from the rest, what the rest holds is not its doing.
-        values += [value for value, is_exact in (peek(at, frame) for at in statement.writes) if not is_exact]
-        running.inputs |= self._held_by(values, as_input=True)
-        self._seconds += clock.now() - start
+        around = (value for value, is_exact in written if not is_exact)
+        running.inputs |= self._read(chain([given], read, around), as_input=True)
+
+    def _read(self, values: Iterable[Any], *, as_input: bool) -> int:
+        start = clock.now()
+        try:
+            return self._held_by(list(values), as_input=as_input)
+        except Exception:  # It would otherwise be raised in the student's code, and end the tracing.
+            return UNKNOWN
+        finally:
+            self._seconds += clock.now() - start
 
     def _held_by(self, values: list[Any], *, as_input: bool) -> int:
         """For an input, text such as "inf" counts too, since `float` makes one of it."""
@@ -169,6 +184,8 @@ class NonFiniteWatch:
                 continue
             elif kind is np.ndarray and not value.dtype.hasobject:
                 flags |= _held_by_array(value)
+            elif kind in _WRAPPERS:
+                values.append(value.fget if kind is property else value.__func__)
             elif callable(value):
                 flags |= 0 if self._is_plain_function(value) else UNKNOWN
             elif len(values) > _MAX_PARTS or (parts := _parts(value)) is None:
@@ -218,4 +235,4 @@ def _parts(value: Any) -> list[Any] | None:
     if held := contents(value, _MAX_PARTS):
         return [*(held.keys or ()), *held.items]
     members = attributes(value)
-    return None if members is None else list(members.values())
+    return None if members is None else [*members.values(), *class_data(type(value))]

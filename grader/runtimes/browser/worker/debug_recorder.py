@@ -69,11 +69,11 @@ class _Frame:
 
 
 class Recorder:
-    """`sources` has the file, then any script, by name. The first `skip` calls run without being recorded."""
+    """`filenames` are the file's, then the script's. The first `skip` calls run without being recorded."""
 
     def __init__(
         self,
-        sources: dict[str, str],
+        filenames: list[str],
         window: Window,
         skip: int,
         emit: Emit,
@@ -87,8 +87,8 @@ class Recorder:
         self.uncaught: int | None = None
         """The step that raised the exception with which the last call ended."""
         self.watch: NonFiniteWatch | None = None
-        self._sources = sources
-        self._filename = next(iter(sources))
+        self._filenames = filenames
+        self._filename = filenames[0]
         self._window = window
         self._skip = skip
         self._emit = emit
@@ -106,7 +106,7 @@ class Recorder:
     def trace(self, frame: FrameType, _event: str, _argument: Any) -> Any:
         """For `sys.settrace`."""
         code = frame.f_code
-        if code.co_filename not in self._sources or _is_definition(code):
+        if code.co_filename not in self._filenames or _is_definition(code):
             return None
         self._enter(frame)
         return self._trace_frame

@@ -7,12 +7,15 @@ import numpy as np
 
 from grader.runtimes.browser.worker import clock
 from grader.runtimes.browser.worker.debug_inspect import MISSING, attributes, exception_text, is_a
+from grader.runtimes.browser.worker.debug_statements import Statements, elements_read
 from grader.runtimes.browser.worker.debug_values import NEW, Describer, Seen, Value
 
 _MAX_STEPS = 1000
 _MAX_SECONDS = 1.0
 _MAX_PARTS = 250_000
 _MAX_VARIABLES = 60
+_MAX_ELEMENTS = 6
+_ELEMENT_PARTS = 16
 COPY_BYTES = 48 << 20
 """For all the frames on the stack together."""
 
@@ -24,6 +27,8 @@ class Snapshot(TypedDict, total=False):
     globals: list[tuple[str, Value]]
     omitted: int
     """How many variables are left out."""
+    elements: list[tuple[str, Value]]
+    """Those that the line reads, such as `tree[2 * node]`."""
     returned: Value
     exception: str
 
@@ -40,7 +45,8 @@ class Baseline(NamedTuple):
 class Window:
     """The steps from `first` on, until a limit is reached. `baselines` are earlier ones to compare with."""
 
-    def __init__(self, first: int, baselines: list[int]) -> None:
+    def __init__(self, statements: Statements, first: int, baselines: list[int]) -> None:
+        self._statements = statements
         self.first = first
         self.is_full = False
         self._baselines = set(baselines)
@@ -71,6 +77,11 @@ class Window:
         baseline = Baseline(step, seen, room - describer.room)
         if "returned" in outcome:
             snapshot["returned"] = describer.look(outcome["returned"], None).value
+        elif statement := self._statements[frame.f_code.co_filename].get(frame.f_lineno):
+            elements = list(elements_read(statement, frame).items())[:_MAX_ELEMENTS]
+            snapshot["elements"] = [
+                (source, describer.look(value, None, _ELEMENT_PARTS).value) for source, value in elements
+            ]
         if "exception" in outcome:
             snapshot["exception"] = exception_text(outcome["exception"])
         if step >= self.first:

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FrameType, GetSetDescriptorType, MethodDescriptorType, ModuleType
 from typing import Any
@@ -30,9 +31,15 @@ class Statement:
     reads: list[ast.expr] = field(default_factory=list)
     """Constants, and places such as `x`, `self.total` and `self.tree[2 * i]`."""
     writes: list[ast.expr] = field(default_factory=list)
+    elements: dict[str, ast.expr] = field(default_factory=dict)
+    """The places that it reads by an index, by their source."""
     names: set[str] = field(default_factory=set)
     """Of every variable and attribute in it."""
     computes: bool = False
+
+
+Statements = dict[str, dict[int, Statement]]
+"""By file name and line."""
 
 
 def statements_by_line(source: str) -> dict[int, Statement]:
@@ -55,6 +62,11 @@ def statements_by_line(source: str) -> dict[int, Statement]:
         statement.reads += [
             place for place in places if isinstance(node, ast.AugAssign) or place not in stored
         ]
+        # A comprehension or a lambda may give a name another meaning than it has in the frame.
+        if not any(isinstance(each, ast.comprehension | ast.Lambda) for each in inner):
+            indexed = [place for place in statement.reads if isinstance(place, ast.Subscript)]
+            indexed.sort(key=lambda place: (place.lineno, place.col_offset))
+            statement.elements = {ast.unparse(place): place for place in indexed}
         # A call that stands alone is there to change something that it is given.
         statement.writes += places if isinstance(node, ast.Expr) else stored
         statement.names |= {getattr(each, "id", None) or getattr(each, "attr", "") for each in inner}
@@ -102,6 +114,17 @@ def peek(place: ast.expr, frame: FrameType) -> tuple[Any, bool]:
     return (owner, False) if value is MISSING else (value, True)
 
 
+def elements_read(statement: Statement, frame: FrameType) -> dict[str, Any]:
+    """What each `a[i]` in the statement holds now, where that can be told."""
+    found = {}
+    for source, place in statement.elements.items():
+        with suppress(Exception):
+            value, is_exact = peek(place, frame)
+            if is_exact:
+                found[source] = value
+    return found
+
+
 def _attribute(owner: Any, name: str) -> Any:
     own = vars(owner) if type(owner) is ModuleType else attributes(owner) or {}
     if name in own:
@@ -116,7 +139,7 @@ def _item(owner: Any, index: ast.expr, frame: FrameType) -> Any:
         return MISSING
     try:
         return owner[_index(index, frame)]
-    except (LookupError, TypeError, ValueError, ArithmeticError):
+    except (LookupError, TypeError, ValueError, ArithmeticError, MemoryError):
         return MISSING
 
 

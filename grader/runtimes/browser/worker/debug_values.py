@@ -34,6 +34,7 @@ _MAX_ATTRIBUTES = 40
 _MAX_ITEMS = 100_000
 """Of a longer container, only this many items are read."""
 _MAX_COPY_BYTES = 16 << 20
+_WITHOUT_PARTS = SCALARS | PRINTABLE
 
 Part = tuple[str, "Value"] | None
 """A label and its value, or None where some are left out."""
@@ -67,6 +68,8 @@ class Seen:
     value: Value
     parts: dict[str, "Seen"] = field(default_factory=dict)
     copy: Any = None
+    recent: list[int] = field(default_factory=list)
+    """The places that changed most lately, which stay on show."""
     is_whole: bool = False
     """Whether `parts` has every part, so that another must be new."""
 
@@ -98,11 +101,7 @@ class Describer:
         return seen
 
     def _look(self, value: Any, before: Seen | None, budget: int) -> Seen:
-        if (
-            type(value) in SCALARS
-            or type(value) in PRINTABLE
-            or is_a(value, (int, float, str, BaseException))
-        ):
+        if type(value) in _WITHOUT_PARTS or is_a(value, (int, float, str, BaseException)):
             return Seen({"text": short_text(value)})
         if is_a(value, np.ndarray) and not (array := np.asarray(value)).dtype.hasobject:
             return self._array(array, before, budget)
@@ -157,7 +156,8 @@ class Describer:
                 differ = map(operator.is_not if are_scalars else operator.ne, seen.copy, before.copy)
                 changed = list(islice(compress(count(), differ), _CHANGES_SHOWN))
         most = min(_SCALARS_SHOWN if are_scalars else _OTHERS_SHOWN, max(budget, 4))
-        places = _chosen(len(items), most, changed)
+        seen.recent = _recent(changed, before, len(items))
+        places = _chosen(len(items), most, seen.recent)
         share = _share(budget, (items[place] for place in places if place is not None))
         parts: list[Part] = []
         for place in places:
@@ -201,11 +201,13 @@ class Describer:
             if before and before.copy and before.value["dtype"] == seen.value["dtype"]:
                 if before.copy == seen.copy and not before.value.keys() & {"changes", "changed"}:
                     self.parts += len(before.parts)
-                    return Seen(before.value.copy(), before.parts, before.copy)
+                    return Seen(before.value.copy(), before.parts, before.copy, before.recent)
                 old, new = np.frombuffer(before.copy, array.dtype), np.frombuffer(seen.copy, array.dtype)
                 # A NaN that stays a NaN has not changed.
                 if (changed := np.flatnonzero((old != new) & ((old == old) | (new == new)))).size:
                     seen.value["changes"], notable = changed.size, changed[:_CHANGES_SHOWN].tolist()
+            seen.recent = _recent(notable, before, array.size)
+            notable = seen.recent.copy()
             if array.dtype.kind in "fc" and not (finite := np.isfinite(array)).all():
                 notable.append(int(finite.argmin()))
         elif array.size > _OTHERS_SHOWN:
@@ -259,6 +261,11 @@ class Describer:
 
 def _earlier(before: Seen | None, label: str) -> Seen | None:
     return before and before.parts.get(label, NEW if before.is_whole else None)
+
+
+def _recent(changed: list[int], before: Seen | None, size: int) -> list[int]:
+    places = dict.fromkeys([*changed, *(before.recent if before else ())])
+    return [place for place in places if place < size][: 2 * _CHANGES_SHOWN]
 
 
 def _share(budget: int, parts: Iterable[Any]) -> int:

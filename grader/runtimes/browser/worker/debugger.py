@@ -17,6 +17,7 @@ from grader.runtimes.browser.worker.announcer import Emit
 from grader.runtimes.browser.worker.debug_non_finite import Finding, NonFiniteWatch
 from grader.runtimes.browser.worker.debug_recorder import HEADROOM, Call, Recorder
 from grader.runtimes.browser.worker.debug_snapshots import Window
+from grader.runtimes.browser.worker.debug_statements import statements_by_line
 from grader.runtimes.browser.worker.debug_test_run import Outcome, RecordedTest
 
 SECONDS = 6.0
@@ -47,6 +48,8 @@ class Ending(TypedDict):
     """The number and first step of the call that failed, or else of the last."""
     uncaught: int | None
     non_finite: list[Finding]
+    search_cut: bool
+    """Whether the search for those ran out of time."""
     test: Outcome | None
 
 
@@ -61,10 +64,11 @@ class _Job:
         self._emit = emit
         self._is_repeat = request["watch_from"] is None
         sources = {request["filename"]: request["code"], scratch.SNIPPET: request["snippet"]}
-        window = Window(*request["window"])
-        self._recorder = recorder = Recorder(sources, window, request["skip"], emit, self._at_limit)
+        statements = {filename: statements_by_line(source) for filename, source in sources.items()}
+        window = Window(statements, *request["window"])
+        self._recorder = recorder = Recorder(list(sources), window, request["skip"], emit, self._at_limit)
         if request["watch_from"] is not None:
-            recorder.watch = NonFiniteWatch(sources, request["watch_from"])
+            recorder.watch = NonFiniteWatch(statements, request["watch_from"])
         self._test = (
             RecordedTest(request["problem"], request["test"], recorder) if "test" in request else None
         )
@@ -119,6 +123,7 @@ class _Job:
             call=None if number is None else (number, recorder.calls[number].step),
             uncaught=recorder.uncaught,
             non_finite=recorder.watch.findings() if recorder.watch else [],
+            search_cut=bool(recorder.watch and recorder.watch.is_cut),
             test=self._test.outcome if self._test else None,
         )
         recorder.flush()
