@@ -38,6 +38,9 @@ def test_run_tests_is_practice_on_the_server(page, ours):
     expect(workspace.results).to_contain_text("Practice, on the server")
     expect(workspace.results.get_by_role("listitem")).to_have_count(1)
     expect(workspace.button("Try it")).to_have_count(0)
+    workspace.button("Step through").click()
+    expect(page.get_by_role("region", name="Debugger")).to_contain_text("cannot run this problem. It needs")
+    workspace.button("Close").click()
     expect(workspace.tab("History").get_by_text("Practice run")).to_have_count(1)
 
     network.fail("bad gateway", "POST /api/v1/practice")
