@@ -215,6 +215,12 @@ def test_a_recording_is_bounded(python, body, reason):
     assert python.scratch("", "1 + 1") == "2\n"
 
 
+def test_the_search_for_the_last_call_ends_at_an_endless_one(python):
+    recording = Recording(python, "def f(n):\n    while n: pass", "f(0)\nf(1)\nf(0)", seek=True)
+    assert recording.ending["reason"] == "time"
+    assert recording.ending["call"] == [2, recording.index("call", nth=1)]
+
+
 def test_recursion_that_python_allows_is_recorded_to_its_end(python):
     recording = Recording(python, "def f(n):\n    return n and 1 + f(n - 1)", "f(950)")
     assert (recording.ending["reason"], recording.printed) == ("finished", "950\n")

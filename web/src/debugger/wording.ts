@@ -90,8 +90,8 @@ export function findingText({ what, script, line, kept, operation, step }: Findi
 /** Why the steps end before the run does. Null if they do not. */
 export function whyCut({ ending, steps }: Recording): string | null {
   const last = steps.length > 0 ? ` The last step is on line ${steps.at(-1)?.line}.` : "";
-  if (ending.cut)
-    return `The recording stops after ${count(steps.length)} steps. Is there a loop that never ends?`;
+  const question = ending.reason === "finished" ? "" : " Is there a loop that never ends?";
+  if (ending.cut) return `The recording stops after ${count(steps.length)} steps.${question}`;
   const reasons: Partial<Record<typeof ending.reason, string>> = {
     time: `The recording ran out of time.${last} Is there a loop or a wait that never ends?`,
     recursion: `The recording stops ${count((steps.at(-1)?.depth ?? 0) + 1)} calls deep. Does every path reach a base case?`,

@@ -4,7 +4,6 @@ The job ends Python with `os._exit`, which no `except` or `finally` of the stude
 then rewinds the interpreter, as it does after any run.
 """
 
-import math
 import os
 import signal
 import sys
@@ -21,6 +20,8 @@ from grader.runtimes.browser.worker.debug_statements import statements_by_line
 from grader.runtimes.browser.worker.debug_test_run import Outcome, RecordedTest
 
 SECONDS = 6.0
+_CALL_SECONDS = 1.5
+"""Past the last step that is kept, a call that lasts this long is taken for an endless one."""
 _HEARTBEAT_SECONDS = 0.25
 _EXIT = os._exit
 """Bound now, as a test's environment replaces it."""
@@ -72,7 +73,10 @@ class _Job:
         self._test = (
             RecordedTest(request["problem"], request["test"], recorder) if "test" in request else None
         )
-        self._start = self._last_beat = clock.now()
+        self._start = self._call_start = self._last_beat = clock.now()
+        self._calls = 0
+        self._is_busy = False
+        """A tick can come in the middle of another, or of the ending."""
         # A repeat must get as far as the first run did.
         self._seconds = SECONDS * (2 if self._is_repeat else 1)
         self._share: float | None = None
@@ -102,18 +106,22 @@ class _Job:
     def _tick(self, _signal: int, frame: FrameType | None) -> None:
         """The page takes a long silence for a hang, so this also tells it that Python is alive."""
         now = clock.now()
-        if now - self._start > self._seconds / (self._share or 1):
+        if not self._recorder.is_cut or self._calls != len(self._recorder.calls):
+            self._calls, self._call_start = len(self._recorder.calls), now
+        late = max((now - self._start) / self._seconds, (now - self._call_start) / _CALL_SECONDS)
+        if not self._is_busy and late > 1 / (self._share or 1):
             if self._share:
                 self._finish("time")
-            # A busy machine gets longer. Measuring that takes more than a tick, so ticks are held off.
-            start, self._start = self._start, math.inf
-            self._share, self._start = clock.processor_share(), start
-        if now - self._last_beat > _HEARTBEAT_SECONDS:
+            # A busy machine gets longer.
+            self._is_busy = True
+            self._share = clock.processor_share()
+            self._is_busy = False
+        if not self._is_busy and now - self._last_beat > _HEARTBEAT_SECONDS:
             self._last_beat = now
             self._emit({})
 
     def _finish(self, reason: str) -> NoReturn:
-        self._start = self._last_beat = math.inf
+        self._is_busy = True
         sys.settrace(None)
         recorder = self._recorder
         number = self._test.failing_call() if self._test else _last_call(recorder.calls)
