@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-NAMES = ("latency", "browser", "deadline", "classroom", "diagnosis")
+NAMES = ("latency", "browser", "deadline", "classroom", "diagnosis", "find_line")
 
 
 def main() -> None:

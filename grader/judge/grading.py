@@ -12,10 +12,10 @@ from grader.judge.client.state import RunState
 from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Trust
 from grader.judge.feedback import notices, render
-from grader.judge.feedback.diagnosis import Behaviour, KnownMistake, diagnose
+from grader.judge.feedback.advice import advise
+from grader.judge.feedback.diagnosis import Behaviour, KnownMistake
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.fingerprint import fingerprint
-from grader.judge.feedback.relations import relation, shared_relation
 from grader.judge.feedback.server_paths import without_paths
 from grader.judge.report import Cell, Report, Runtime, Status, TestInfo, TestResult, Verdict
 from grader.judge.repro.search import find_scripts
@@ -134,7 +134,7 @@ class Grading:
         passed = bool(self._results) and all(result.status == "passed" for result in self._results)
         report = self._report("passed" if passed else "failed")
         if self._failures and self._options.diagnose:
-            self._advise(report, mistakes)
+            advise(report, self._failures, self.behaviour, mistakes)
         return report
 
     def _read_notebook(self) -> None:
@@ -229,30 +229,6 @@ class Grading:
             result.detail = render.detail_of(failure, self._code)
             result.message = render.message_of(result.detail, self._cells)
         return result
-
-    def _advise(self, report: Report, mistakes: list[KnownMistake]) -> None:
-        if mistake := diagnose(self.behaviour, mistakes):
-            report.hint, report.mistake = mistake["advice"], mistake["name"]
-            return
-        compared = {
-            test: failure.comparison
-            for test, failure in self._failures.items()
-            if failure.comparison and failure.kind is Kind.VALUE
-        }
-        shared = {
-            unit: shared_relation([compared[test] for test in compared if self._failures[test].unit == unit])
-            for unit in dict.fromkeys(self._failures[test].unit for test in compared)
-        }
-        notes = {}
-        for result in report.tests:
-            if result.id in compared and result.detail:
-                notes[result.id] = note = shared[self._failures[result.id].unit] or relation(
-                    compared[result.id]
-                )
-                result.detail.note = " ".join(filter(None, [result.detail.note, note])) or None
-                result.message = render.message_of(result.detail, self._cells)
-        if len(set(notes.values())) == 1 and len(notes) > 1:
-            report.hint = notes.popitem()[1]
 
     def _report(self, verdict: Verdict) -> Report:
         return Report(

@@ -22,7 +22,7 @@ def advise(
     for result in report.tests:
         if (note := notes.get(result.id)) and result.detail:
             result.detail.note = " ".join(filter(None, [result.detail.note, note]))
-            result.message = render.message_of(result.detail)
+            result.message = render.message_of(result.detail, report.cells)
     if len(set(notes.values())) == 1 and len(notes) > 1:
         report.hint = notes.popitem()[1]
 
