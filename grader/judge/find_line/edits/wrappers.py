@@ -107,7 +107,7 @@ def _with_variables(place: Place) -> Iterator[Edit]:
 
 def _attributes(place: Place) -> Iterator[Edit]:
     """`node` for `node.next`, read or assigned."""
-    if "object" in (place.kinds or place.scope.variables.get(place.text, ())) and place.text != "self":
+    if "object" in (place.kinds or place.scope.variables.get(place.text, set())) and place.text != "self":
         nodes = [node for node in place.scope.module.everything if isinstance(node, ast.Attribute)]
         names = list(dict.fromkeys(node.attr for node in nodes if isinstance(node.ctx, ast.Store)))[:12]
         yield from (place.rewrite(2.5 + one_of(len(names)), f"E.{name}") for name in names)
