@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.results import Row, duration
-from benchmarks.wrong_solutions import WrongSolution, known_mistakes, other_subjects
+from benchmarks.wrong_solutions import WrongSolution, fresh_for_the_course, known_mistakes, other_subjects
 from grader.authoring.judges import failed_hidden_tests
 from grader.judge.find_line.leads import REPORTED, Evidence, lines_on, suspect_lines
 from grader.runtimes.native.pool import JudgePool, Search
@@ -42,6 +42,19 @@ def measure() -> Iterator[Row]:
             ("Known mistakes, with no advice", known_mistakes(_MISTAKES, _FIRST_MISTAKE)),
         ):
             yield from rows(title, list(outcomes(pool, solutions)))
+        yield from _hint_or_line(pool)
+
+
+def _hint_or_line(pool: JudgePool) -> Iterator[Row]:
+    graded = [(one, pool.grade(one.problem, one.code, secret=False)) for one in fresh_for_the_course()]
+    fresh = [(one, report) for one, report in graded if report.verdict == "failed"]
+    unhinted = [one for one, report in fresh if not report.hint]
+    found = list(outcomes(pool, unhinted))
+    yield from rows("Fresh solutions with no hint", found)
+    helped = len(fresh) - sum(not one.lines for one in found)
+    yield Row(
+        "Fresh solutions: a hint or a line", f"{helped} of {len(fresh)}", "85%", helped >= 0.85 * len(fresh)
+    )
 
 
 def outcomes(pool: JudgePool, solutions: list[WrongSolution]) -> Iterator[Outcome]:

@@ -26,6 +26,8 @@ class Case:
     source: str
     fits: tuple[str, ...]
     """The known mistakes whose advice is true of it."""
+    right: str = ""
+    """The right solution that it was made from, unless that is the reference."""
 
     @property
     def true_advice(self) -> set[str]:
@@ -71,4 +73,4 @@ def written(problem: Problem, batch: str) -> Iterator[Case]:
     samples = tomllib.loads((SAMPLES / f"{batch}.toml").read_text(encoding="utf-8"))[problem.slug]
     for name, sample in samples["wrong"].items():
         source = reduce(lambda code, edit: code.replace(*edit), sample["edits"], samples["right"])
-        yield Case(problem, name, source, tuple(sample["fits"]))
+        yield Case(problem, name, source, tuple(sample["fits"]), samples["right"])

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from benchmarks.diagnosis.cases import written
 from grader.course import Problem, load_course
 
 _SMALL_DIFFERENCE = 4
@@ -66,6 +67,15 @@ def known_mistakes(count: int, start: int) -> list[WrongSolution]:
             solutions.append(WrongSolution(f"{slug}/{mistake.name}", problem, code, lines))
     random.Random(0).shuffle(solutions)
     return sorted(solutions[start : start + count], key=lambda solution: solution.name)
+
+
+def fresh_for_the_course() -> list[WrongSolution]:
+    """Those of `benchmarks.diagnosis`. The search was not fitted to them."""
+    return [
+        WrongSolution(f"{slug}/{case.name}", problem, case.source, _differing(case.source, case.right))
+        for slug, problem in load_course().problems.items()
+        for case in written(problem, "fresh")
+    ]
 
 
 def _plain(source: str) -> str:

@@ -182,6 +182,8 @@ def _subscripts(place: Place, node: ast.Subscript) -> Iterator[Edit]:
     if place.may_be(SEQUENCE, value):
         for template in ("A[B:]", "A[:B]", "A[B % len(A)]", "A.pop(B)"):
             yield place.rewrite(4.5, template, A=value, B=index)
+        if ast.unparse(index) in ("0", "-1"):  # As if it were sorted.
+            yield from (place.rewrite(3.5, template, A=value) for template in ("max(A)", "min(A)"))
     if "array" in place.kinds_of(value):
         yield place.rewrite(3.5, "A[:, B]", A=value, B=index)
     if not isinstance(index, ast.Constant | ast.Name):
