@@ -64,8 +64,6 @@ def feedback(file: str, report: Report) -> Text:
         lines += [Text(), Text("Printed", "bold"), *_block(report.output, INDENT)]
     if report.hint:
         lines += [Text(), Text.assemble(("Hint: ", "bold yellow"), printable(report.hint))]
-    if report.suspect_lines:
-        lines += [Text(), Text.assemble(("Look at: ", "bold yellow"), _suspects(report))]
     return Text("\n").join([*lines, Text(), headline(file, report)])
 
 

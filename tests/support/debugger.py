@@ -9,7 +9,7 @@ KINDS = ("line", "call", "resume", "return", "yield", "exception", "end")
 RECORD = """async ([request, payload]) => {
     const events = [];
     const options = { ticks: true, problem: payload ? { payload, archives: [] } : undefined };
-    const module = "grader.runtimes.browser.worker.debugger";
+    const module = "grader.runtimes.browser.worker.debugger.job";
     await python.call(module, "record", request, (event) => events.push(event), options).catch((error) => {
         if (!events.some((event) => event.ending)) throw error;
     });

@@ -16,7 +16,7 @@ SOURCES = (
     "labs/run*.py",
     "runtimes/__init__.py",
     "runtimes/browser/__init__.py",
-    "runtimes/browser/worker/*.py",
+    "runtimes/browser/worker/**/*.py",
     "runtimes/runaway_memory.py",
     "testing.py",
 )

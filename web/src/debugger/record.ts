@@ -139,7 +139,7 @@ async function run(
 
   signal.addEventListener("abort", stop);
   try {
-    const module = "grader.runtimes.browser.worker.debugger";
+    const module = "grader.runtimes.browser.worker.debugger.job";
     await python.call(module, "record", request, (event) => onMessage(event as Message), {
       problem,
       ticks: true,

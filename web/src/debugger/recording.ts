@@ -1,4 +1,4 @@
-/** A recorded run, as grader/runtimes/browser/worker/debugger.py sends it. */
+/** A recorded run, as grader/runtimes/browser/worker/debugger/job.py sends it. */
 
 /** What to step through. */
 export type Example = { script: string } | { stdin: string } | { test: string };
@@ -13,7 +13,7 @@ export interface Subject {
 /** A label and its value, or null where some are left out. */
 export type Part = [label: string, value: Value] | null;
 
-/** debug_values.py says what each field means. */
+/** worker/debugger/values.py says what each field means. */
 export interface Value {
   type?: string;
   text?: string;

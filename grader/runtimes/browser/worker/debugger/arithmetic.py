@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.runtimes.browser.worker.debug_inspect import MISSING
-from grader.runtimes.browser.worker.debug_statements import is_place, peek
+from grader.runtimes.browser.worker.debugger.inspection import MISSING
+from grader.runtimes.browser.worker.debugger.statements import is_place, peek
 
 NAN, INFINITY = 1, 2
 

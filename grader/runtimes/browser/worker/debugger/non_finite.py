@@ -17,8 +17,8 @@ from typing import Any, TypedDict
 import numpy as np
 
 from grader.runtimes.browser.worker import clock
-from grader.runtimes.browser.worker.debug_arithmetic import INFINITY, NAN, operations_making_non_finite
-from grader.runtimes.browser.worker.debug_inspect import (
+from grader.runtimes.browser.worker.debugger.arithmetic import INFINITY, NAN, operations_making_non_finite
+from grader.runtimes.browser.worker.debugger.inspection import (
     MISSING,
     SCALARS,
     attributes,
@@ -26,7 +26,7 @@ from grader.runtimes.browser.worker.debug_inspect import (
     contents,
     is_a,
 )
-from grader.runtimes.browser.worker.debug_statements import Statement, Statements, peek
+from grader.runtimes.browser.worker.debugger.statements import Statement, Statements, peek
 
 UNKNOWN = 4
 """With NAN and INFINITY, a flag for what a value holds: it could not be read in full."""

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 
 from grader.runtimes.browser.worker import clock
-from grader.runtimes.browser.worker.debug_inspect import MISSING, attributes, exception_text, is_a
-from grader.runtimes.browser.worker.debug_statements import Statements, elements_read
-from grader.runtimes.browser.worker.debug_values import NEW, Describer, Seen, Value
+from grader.runtimes.browser.worker.debugger.inspection import MISSING, attributes, exception_text, is_a
+from grader.runtimes.browser.worker.debugger.statements import Statements, elements_read
+from grader.runtimes.browser.worker.debugger.values import NEW, Describer, Seen, Value
 
 _MAX_STEPS = 1000
 _MAX_SECONDS = 1.0

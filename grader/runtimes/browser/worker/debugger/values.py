@@ -12,7 +12,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from grader.runtimes.browser.worker.debug_inspect import (
+from grader.runtimes.browser.worker.debugger.inspection import (
     PRINTABLE,
     SCALARS,
     Contents,

@@ -15,7 +15,7 @@ from grader.judge.shared.runner import SharedRunner
 from grader.judge.shared.suite import SharedSuite
 from grader.judge.suite.run_test import IsolatedRunner
 from grader.judge.wire.output import Capture
-from grader.runtimes.browser.worker.debug_recorder import Recorder
+from grader.runtimes.browser.worker.debugger.recorder import Recorder
 from grader.runtimes.browser.worker.grading import loaded
 
 _INCIDENTAL = ("__repr__", "__del__")

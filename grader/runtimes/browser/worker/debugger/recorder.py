@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 
 from grader.judge.wire.output import storable
 from grader.runtimes.browser.worker.announcer import Emit
-from grader.runtimes.browser.worker.debug_inspect import is_a
-from grader.runtimes.browser.worker.debug_non_finite import NonFiniteWatch, Running
-from grader.runtimes.browser.worker.debug_snapshots import COPY_BYTES, Baseline, Snapshot, Window
+from grader.runtimes.browser.worker.debugger.inspection import is_a
+from grader.runtimes.browser.worker.debugger.non_finite import NonFiniteWatch, Running
+from grader.runtimes.browser.worker.debugger.snapshots import COPY_BYTES, Baseline, Snapshot, Window
 
 MAX_STEPS = 50_000
 MAX_OUTPUT = 20_000
