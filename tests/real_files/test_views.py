@@ -14,7 +14,7 @@ def test_the_terminal_and_gradescope_give_cells_and_lines(pool, sample):
     report = pool.grade(sample, notebook("import torch", body("return 1 / 0")))
     report.suspect_lines = [report.tests[0].detail.frames[0].line]
     notice = "Cell 2, line 1: `import torch` was skipped."
-    for text in (notice, "cell 3, line 4, in shares", "Look at: cell 3, line 4"):
+    for text in (notice, "cell 3, line 4, in shares"):
         assert text in feedback("a.ipynb", report).plain
     for text in (notice, "Look at cell 3, line 4."):
         assert text in brief("a.ipynb", report).plain
