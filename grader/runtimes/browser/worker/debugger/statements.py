@@ -11,7 +11,13 @@ from typing import Any
 import numpy as np
 
 from grader.judge.submission.source import syntax_tree
-from grader.runtimes.browser.worker.debugger.inspection import MISSING, SCALARS, attributes, class_attribute, is_a
+from grader.runtimes.browser.worker.debugger.inspection import (
+    MISSING,
+    SCALARS,
+    attributes,
+    class_attribute,
+    is_a,
+)
 
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
