@@ -28,5 +28,9 @@ def test_a_notebook_is_checked_handed_in_searched_and_stepped_through(room, devi
     expect(page.get_by_role("region", name="Find the line").get_by_role("status")).to_contain_text(
         "Look at line"
     )
+    squeezed = page.locator(".code-pane").bounding_box()["height"]
+    workspace.button("Line 8").click()
+    assert page.locator(".code-pane").bounding_box()["height"] > squeezed
+    expect(page.locator(".code-pane .cm-activeLine")).to_be_in_viewport()
     workspace.button("Step through").first.click()
     expect(page.get_by_role("region", name="Debugger")).to_contain_text("total = sum(x)")

@@ -42,10 +42,13 @@ export function useResultInView(pane: RefObject<HTMLElement | null>, run: Run | 
       giveBack();
       reveal();
     };
-    const editor = split.querySelector(".code-pane .editor-host");
+    const editor = split.querySelector<HTMLElement>(".code-pane .editor-host");
     for (const event of ["click", "wheel", "input"]) {
       editor?.addEventListener(event, backToCode, { signal: listening.signal, passive: true });
     }
+    // A link to a line moves the focus there.
+    const onFocus = ({ relatedTarget }: FocusEvent) => panel.contains(relatedTarget as Node) && giveBack();
+    editor?.addEventListener("focusin", onFocus, { signal: listening.signal });
     return giveBack;
   }, [shown, run?.where, run?.phase]);
 }
