@@ -1,5 +1,6 @@
 """Loads a lab's Python and the solutions from their source, and tells whose fault an exception is."""
 
+import io
 import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +10,10 @@ from importlib.machinery import ModuleSpec
 from pathlib import PurePosixPath
 from types import ModuleType
 from typing import NoReturn
+
+from grader.judge.spec import Rules
+from grader.judge.submission.student_code import StudentCode
+from grader.judge.wire.skipped import Skipped
 
 
 class LabError(Exception):
@@ -49,17 +54,30 @@ class Code(MetaPathFinder, Loader):
         exec(compile(self._sources[path], path, "exec"), vars(module))
 
     def solution(self, slug: str) -> ModuleType:
-        """A fresh copy of a solution, so that its globals carry nothing from one trial to another."""
+        """A fresh copy of a solution, so that its globals carry nothing from one trial to another.
+
+        It is loaded as the tests load it, so a statement that fails matters only if the lab needs its names.
+        """
         name = f"<solution of {slug}>"
+        causes: dict[str, BaseException | None] = {}
+
+        def on_skip(skipped: Skipped, error: BaseException | None) -> None:
+            causes.update(dict.fromkeys(skipped.names, error))
 
         def missing(attribute: str) -> NoReturn:
             if attribute.startswith("_"):
                 raise AttributeError(attribute)
+            if cause := causes.get(attribute):
+                raise self.blame(cause)
             raise LabError(f"The solution of {slug} does not define {attribute}, which the lab calls.", slug)
 
         # dataclasses looks a class's module up by name.
         module = sys.modules[name] = ModuleType(name)
-        exec(compile(self._solutions[slug], name, "exec"), vars(module))
+        stdin, sys.stdin = sys.stdin, io.StringIO()
+        try:
+            StudentCode(self._solutions[slug], name, Rules(), on_skip).run(vars(module))
+        finally:
+            sys.stdin = stdin
         vars(module).setdefault("__getattr__", missing)
         return module
 

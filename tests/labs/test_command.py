@@ -60,8 +60,9 @@ def test_the_pushers_plot_holds_its_drawings(tmp_path):
         ("mine/the_mean.py", "\ufeff" + LARGEST.replace("\n", "\r\n"), "mine"),
         ("mine/the-mean/solution.py", LARGEST, "mine"),
         ("the-mean.ipynb", notebook("%time 1", LARGEST), "the-mean.ipynb"),
+        ("the-mean.py", f"import absent\n{LARGEST}input()\nexit()\n", "the-mean.py"),
     ],
-    ids=["download", "folder", "notebook"],
+    ids=["download", "folder", "notebook", "skipped statements"],
 )
 def test_ones_own_solution_is_used_and_its_prints_stay_out_of_the_json(lab, tmp_path, file, content, given):
     write(tmp_path / file, content)

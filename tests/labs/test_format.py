@@ -121,6 +121,7 @@ def test_a_logarithmic_plot_refuses_zero(tmp_path):
         ("def mean(values)\n    pass", "line 1:\n    def mean.values.\nSyntaxError"),
         ("def mean(values):\n    raise SystemExit(0)", "SystemExit"),
         ("def mean(values):\n    return mean(values)", "RecursionError"),
+        ("from absent import mean", "line 1:\n    from absent import mean\nModuleNotFoundError"),
         ("def average(values):\n    pass", "does not define mean"),
     ],
 )
