@@ -16,11 +16,13 @@ LIMIT = 2.0
 class Loop:
     """An endless loop that hears a tick at the given times, then every 25 ms."""
 
+    filename = "solution.py"
+
     def __init__(self, supervisor, ticks):
         self.supervisor, self.ticks, self.now = supervisor, list(ticks), 0.0
 
     def answer(self, request, call_back):
-        code = compile("tick(0, frame())", "solution.py", "exec")
+        code = compile("tick(0, frame())", self.filename, "exec")
         while self.now < 10 * LIMIT:
             self.now = self.ticks.pop(0) if self.ticks else self.now + 0.025
             exec(code, {"tick": self.supervisor._tick, "frame": sys._getframe})
