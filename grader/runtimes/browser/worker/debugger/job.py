@@ -14,10 +14,10 @@ from typing import NoReturn, NotRequired, TypedDict
 from grader.runtimes.browser.worker import clock, scratch
 from grader.runtimes.browser.worker.announcer import Emit
 from grader.runtimes.browser.worker.debugger.non_finite import Finding, NonFiniteWatch
+from grader.runtimes.browser.worker.debugger.recorded_test import Outcome, RecordedTest
 from grader.runtimes.browser.worker.debugger.recorder import HEADROOM, Call, Recorder
 from grader.runtimes.browser.worker.debugger.snapshots import Window
 from grader.runtimes.browser.worker.debugger.statements import statements_by_line
-from grader.runtimes.browser.worker.debugger.recorded_test import Outcome, RecordedTest
 
 SECONDS = 6.0
 _CALL_SECONDS = 1.5
