@@ -45,13 +45,14 @@ def gone(process):
 
 
 @pytest.mark.parametrize("victim", ["host", "judge", "fork server", "student"])
-def test_a_killed_process_costs_no_mark(pool, problem, victim):
-    pool.prepare(problem)
-    with ThreadPoolExecutor(1) as threads:
+def test_a_killed_process_costs_no_mark(problem, victim):
+    """The pool is its own, since one that has graded problems with packages has several fork servers."""
+    with JudgePool(1) as pool, ThreadPoolExecutor(1) as threads:
+        pool.prepare(problem)
         report = threads.submit(pool.grade, problem, SLOW)
         family(pool)[victim].kill()
         assert report.result().verdict == "passed"
-    assert pool.grade(problem, ECHO).verdict == "passed"
+        assert pool.grade(problem, ECHO).verdict == "passed"
 
 
 def test_a_judge_that_always_dies_gives_no_score(pool, tmp_path):
