@@ -77,7 +77,10 @@ class Browser:
 
     def evaluate(self, function, *arguments):
         """Calls a JavaScript function in the page, and awaits it. Arguments and result cross as JSON."""
-        outcome = json.loads(self._execute(EVALUATE.replace("FUNCTION", function), json.dumps(arguments)))
+        answer = self._execute(EVALUATE.replace("FUNCTION", function), json.dumps(arguments))
+        if answer is None:  # Firefox's answer when the page is left meanwhile.
+            return None
+        outcome = json.loads(answer)
         if "error" in outcome:
             raise ScriptError(outcome["error"])
         return outcome["value"]
