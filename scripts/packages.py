@@ -21,7 +21,10 @@ UNUSED = re.compile(
     r"""
       .*/tests/ | .*\.(pyi|pxd|pyx|h|a|pc|ini)$ | .*/$ | .*\.dist-info/RECORD
     | numpy/(f2py|_pyinstaller|random/_examples|_core/include)/
-    | numpy/_core/_(operand_flag|rational|reduction_loop|struct_ufunc|umath)_tests
+    | numpy/_core/_(multiarray|operand_flag|rational|reduction_loop|struct_ufunc|umath)_tests
+    | numpy/(conftest|testing/print_coercion_tables)\.py
+    # These parts are for tools that build and install packages.
+    | packaging/(dependency_groups|direct_url|licenses|metadata|pylock)
     # pytest imports these few parts of Pygments, to colour a terminal.
     | pygments/lexers/(?!(__init__|_mapping|diff|python)\.py)
     | pygments/(styles|formatters)/(?!(__init__|_mapping|terminal)\.py)

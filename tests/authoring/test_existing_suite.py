@@ -285,7 +285,11 @@ def test_a_slow_reference_gets_a_longer_limit(draft, pool):
             DOUBLE.replace("2", "3"),
             r"does not pass 1 of.*\n.*\nassert 6 == 4",
         ),
-        ("from twice import double" + CHECK, DOUBLE + "1 / 0", r"old/example.py:3: .*ZeroDivisionError"),
+        (
+            "from twice import double" + CHECK,
+            DOUBLE + "1 / 0",
+            r"old/example.py:3: `1 / 0` was skipped. ZeroDivisionError",
+        ),
         (
             "from twice import double\nimport absent" + CHECK,
             DOUBLE,

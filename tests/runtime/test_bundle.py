@@ -20,8 +20,7 @@ def test_a_files_name_follows_its_content():
 
 
 def test_leaves_the_pages_half_a_megabyte_of_twelve_on_a_host_that_compresses_nothing():
-    """The licences are fetched only by someone who follows their link."""
-    assert 8e6 < sum(len(file) for name, file in FILES.items() if not name.startswith("notices-")) < 11.5e6
+    assert 8e6 < sum(map(len, FILES.values())) < 11.5e6
 
 
 def test_pytest_and_hypothesis_are_at_the_servers_versions():
