@@ -89,6 +89,15 @@ def test_stop_and_run_tests_end_a_search_and_a_search_in_vain_says_what_to_do(st
     expect(finder(student)).to_contain_text("No line stands out.")
 
 
+def test_the_check_that_follows_an_edit_does_not_end_a_search(student):
+    assert student.run(HOPELESS) == "failed"
+    student.editor.press("End")
+    student.page.keyboard.type(" ")
+    student.page.keyboard.press("Backspace")
+    student.button("Find the line").click()
+    expect(finder(student)).to_contain_text("No line stands out.")
+
+
 def test_an_instructor_can_switch_it_off(student, site):
     other = Workspace(student.page.context.new_page(), site, "double")
     assert other.run("def double(x):\n    return 3 * x\n") == "failed"

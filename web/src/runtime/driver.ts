@@ -27,6 +27,8 @@ export interface ScratchOptions {
 interface CallOptions extends Pick<Job, "ticks"> {
   /** The problem to load first. */
   problem?: Problem;
+  /** The user did not ask for it, so it waits for a search for a line instead of ending it. */
+  background?: boolean;
 }
 
 const MEMORY_MIB = 512;
@@ -78,7 +80,7 @@ export class Driver {
     });
   }
 
-  /** The lines that are probably wrong. Any later call stops the search, and so does not wait for it. */
+  /** The lines that are probably wrong. The user's next call stops the search, and so does not wait for it. */
   findLine(request: LineRequest, signal?: AbortSignal): Promise<number[]> {
     signal?.throwIfAborted();
     const { payload, archives = [] } = request;
@@ -86,7 +88,7 @@ export class Driver {
     signal?.addEventListener("abort", () => stopper.abort(new Stopped()));
     const lines = this.#inTurn(
       (take, host) => new LineSearch(request, host.clock).run(() => take({ payload, archives })),
-      stopper.signal,
+      { signal: stopper.signal },
     );
     this.#stopSearch = stopper;
     return lines;
@@ -137,17 +139,18 @@ export class Driver {
     name: string,
     argument: unknown,
     onEvent: (event: Event) => void,
-    { problem, ticks }: CallOptions,
+    { problem, ticks, background }: CallOptions,
   ) {
     const job: Job = { module, name, argument, memoryMib: MEMORY_MIB, ticks };
-    return this.#inTurn(async (take) => (await take(problem ?? null)).run<Event, unknown>(job, onEvent));
+    const work = async (take: Take) => (await take(problem ?? null)).run<Event, unknown>(job, onEvent);
+    return this.#inTurn(work, { background });
   }
 
   #inTurn<Result>(
     work: (take: Take, host: Host) => Promise<Result>,
-    signal = this.#stop.signal,
+    { signal = this.#stop.signal, background = false } = {},
   ): Promise<Result> {
-    this.#stopSearch.abort(new Stopped());
+    if (!background) this.#stopSearch.abort(new Stopped());
     const [started, before] = [this.#started(), this.#queue];
     let busy: Interpreter | null = null;
     const turn = Promise.all([started, before]).then(([supply]) => {
