@@ -19,12 +19,14 @@ TARGET = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"
 
 UNUSED = re.compile(
     r"""
-      .*/tests/ | .*\.(pyi|pxd|pyx|h|a|pc|ini)$ | .*/$ | .*\.dist-info/RECORD
+      .*/tests/ | .*\.(pyi|pxd|pyx|h|a|pc|ini|rst)$ | .*/$ | .*\.dist-info/RECORD
     | numpy/(f2py|_pyinstaller|random/_examples|_core/include)/
     | numpy/_core/_(multiarray|operand_flag|rational|reduction_loop|struct_ufunc|umath)_tests
-    | numpy/(conftest|testing/print_coercion_tables)\.py
-    # These parts are for tools that build and install packages.
-    | packaging/(dependency_groups|direct_url|licenses|metadata|pylock)
+    | numpy/(_configtool|conftest|testing/print_coercion_tables)\.py
+    # Only NumPy's own tests use it. `numpy.linalg` has its LAPACK in _umath_linalg.
+    | numpy/linalg/lapack_lite
+    # Only an entry point loads this, and the browser has none.
+    | _hypothesis_pytestplugin\.py
     # pytest imports these few parts of Pygments, to colour a terminal.
     | pygments/lexers/(?!(__init__|_mapping|diff|python)\.py)
     | pygments/(styles|formatters)/(?!(__init__|_mapping|terminal)\.py)
