@@ -102,7 +102,7 @@ def links(
         site = origin_of(url) if url else facts.get(connection, "url") or "http://127.0.0.1:8000"
         named = [people.by_roster_id(connection, each) for each in ids or ()]
         skipped = credentials.with_links(connection) if only_new else set()
-        owners = [p for p in named or people.everyone(connection) if p.active and p.id not in skipped]
+        owners = [p for p in named or people.active(connection) if p.id not in skipped]
         made = credentials.new_links(connection, None, owners, site)
     print_file(exports.links_csv(owners, made))
     errors.print(f"Links made: {len(made)}, to {site}. Each signs its holder in, so keep them private.")

@@ -66,8 +66,12 @@ def read_table(path: Path, model: type[T]) -> T:
     except tomllib.TOMLDecodeError as error:
         raise CourseError(f"{path}: {error}") from None
     except ValidationError as error:
-        findings = []
-        for item in error.errors():
-            key = ".".join(map(str, item["loc"]))
-            findings.append(f"{path}: {key + ': ' if key else ''}{item['msg'].removeprefix('Value error, ')}")
-        raise CourseError(*findings) from None
+        raise CourseError(*(f"{path}: {finding}" for finding in findings_of(error))) from None
+
+
+def findings_of(error: ValidationError) -> list[str]:
+    findings = []
+    for item in error.errors():
+        key = ".".join(map(str, item["loc"]))
+        findings.append(f"{key + ': ' if key else ''}{item['msg'].removeprefix('Value error, ')}")
+    return findings

@@ -3,18 +3,21 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from grader.course.assignments import Assignment, AssignmentSettings, resolve
+from grader.course.assignment_settings import AssignmentSettings, LateDays
+from grader.course.assignments import Assignment
 from grader.course.files import CourseError, Table, nearest, read_table
+from grader.course.policy import Policy, check_assignment
 from grader.course.problem import Problem, load_problem
 from grader.course.rules import RuleTables
+
+_COURSE_WIDE = {"timezone", "late_days", "show_solutions"}
 
 
 class Track(Table):
@@ -32,7 +35,19 @@ class CourseSettings(RuleTables):
     show_solutions: bool = False
     tracks: list[Track] = Field(default_factory=list)
     timezone: ZoneInfo | None = None
+    late_days: LateDays = 0
     assignments: list[AssignmentSettings] = Field(default_factory=list)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _hoist(cls, data: Any) -> Any:
+        """TOML puts a line that is added at the end of a file into the last table. These mean the course."""
+        for value in list(data.values()):
+            for table in value if isinstance(value, list) else [value]:
+                for key in _COURSE_WIDE & table.keys() if isinstance(table, dict) else ():
+                    if data.setdefault(key, table[key]) != table.pop(key):
+                        raise ValueError(f"`{key}` is given twice, with different values")
+        return data
 
 
 @dataclass(frozen=True)
@@ -42,7 +57,8 @@ class Course:
     problems: dict[str, Problem]
     broken: dict[str, CourseError]
     """The problems that did not load. Empty unless the course was loaded with `strict=False`."""
-    assignments: list[Assignment] = field(default_factory=list)
+    assignments: list[AssignmentSettings] = field(default_factory=list)
+    """Normalised."""
 
     @cached_property
     def version(self) -> str:
@@ -50,17 +66,13 @@ class Course:
         versions = {slug: problem.version for slug, problem in self.problems.items()}
         return hashlib.sha256(json.dumps(versions, sort_keys=True).encode()).hexdigest()[:16]
 
-    @property
-    def zone(self) -> ZoneInfo:
-        return self.settings.timezone or ZoneInfo("UTC")
-
-    def assignment_of(self, slug: str) -> Assignment | None:
-        return next((assignment for assignment in self.assignments if slug in assignment.points), None)
-
-    def is_open(self, slug: str, now: datetime) -> bool:
-        """Whether students may see this problem. One that is in no assignment is always open."""
-        assignment = self.assignment_of(slug)
-        return assignment is None or assignment.has_opened(now)
+    @cached_property
+    def policy(self) -> Policy:
+        """As course.toml has it. A server's may differ, by what has been changed in the page."""
+        zone = self.settings.timezone or ZoneInfo("UTC")
+        assignments = [Assignment.of(settings.id, settings, zone) for settings in self.assignments]
+        titles = {slug: problem.title for slug, problem in self.problems.items()}
+        return Policy(titles, assignments, zone, self.settings.late_days)
 
     def problem(self, slug: str) -> Problem:
         if slug in self.broken:
@@ -104,28 +116,16 @@ def load_course(root: Path | None = None, *, strict: bool = True) -> Course:
     return Course(root, settings, by_slug, broken, assignments)
 
 
-def _load_assignments(path: Path, settings: CourseSettings, slugs: list[str]) -> list[Assignment]:
-    assignments: list[Assignment] = []
+def _load_assignments(path: Path, settings: CourseSettings, slugs: list[str]) -> list[AssignmentSettings]:
+    assignments: list[AssignmentSettings] = []
     findings = []
     for table in settings.assignments:
         try:
-            assignment = resolve(table, settings.timezone)
-            _check_assignment(assignment, assignments, slugs)
+            assignment = table.normalised(settings.timezone)
+            check_assignment(assignment, assignments, slugs)
             assignments.append(assignment)
         except ValueError as error:
             findings.append(f"{path}: assignment '{table.id}': {error}")
     if findings:
         raise CourseError(*findings)
     return assignments
-
-
-def _check_assignment(assignment: Assignment, earlier: list[Assignment], slugs: list[str]) -> None:
-    for slug in assignment.points:
-        if slug not in slugs:
-            advice = f"; the nearest is '{nearest(slug, slugs)}'" if slugs else ""
-            raise ValueError(f"there is no problem '{slug}'{advice}")
-    for other in earlier:
-        if other.id == assignment.id or other.title == assignment.title:
-            raise ValueError("another assignment has the same id or title")
-        if shared := other.points.keys() & assignment.points.keys():
-            raise ValueError(f"the problem '{min(shared)}' is already in assignment '{other.id}'")

@@ -1,21 +1,31 @@
 """When a reference solution may be shown."""
 
+from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import Connection
 
-from grader.course import Course
-from grader.server.storage.database import Database
-from grader.server.storage.tables import extensions, people
+from grader.course.assignments import Assignment
+from grader.course.policy import Policy
+from grader.server.classroom import gradebook, people
+from grader.server.classroom.marks import late_days_allowed
+from grader.server.classroom.terms import Circumstances
 
 
-def released_references(course: Course, now: datetime, database: Database | None = None) -> set[str]:
+def released_references(policy: Policy, now: datetime, connection: Connection | None = None) -> set[str]:
     """The problems that nobody can still earn marks for. Without a database, extensions are unknown."""
-    assignments = {assignment.id: assignment for assignment in course.assignments}
-    terms = list(course.assignments)
-    if database and assignments:
-        query = select(extensions.c.assignment, extensions.c.due).join(people).where(people.c.active)
-        with database.read() as connection:
-            granted = connection.execute(query).all()
-        terms += [assignments[name].extended(due, 0) for name, due in granted if name in assignments]
-    return set(course.problems) - {slug for each in terms if not each.has_closed(now) for slug in each.points}
+    known = gradebook.circumstances(connection, people.students(connection)) if connection else {}
+    withheld = [each for each in policy.assignments if not _is_over(policy, each, known.values(), now)]
+    return set(policy.problems) - {slug for assignment in withheld for slug in assignment.points}
+
+
+def _is_over(policy: Policy, assignment: Assignment, known: Collection[Circumstances], now: datetime) -> bool:
+    """Late days are taken to be unspent."""
+    if not assignment.published or not assignment.solutions or assignment.hold_results:
+        return False
+    for theirs in [*map(Circumstances, ["", *assignment.sections]), *known]:
+        terms = theirs.terms(assignment)
+        days = late_days_allowed(terms, policy.late_days + theirs.accommodation.extra_late_days)
+        if not terms.with_late_days(days).has_closed(now):
+            return False
+    return True

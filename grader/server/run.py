@@ -10,12 +10,12 @@ from pathlib import Path
 
 import uvicorn
 
-from grader.course import load_course
 from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
 from grader.server.errors import Refusal
 from grader.server.logs import configure_logs
-from grader.server.services import Services, start_services, warming
+from grader.server.services import Services, following, start_services, warming
 from grader.server.settings import Settings
+from grader.server.source import CourseSource
 from grader.server.storage import facts
 from grader.server.storage.database import open_database
 
@@ -64,11 +64,11 @@ def work(root: Path | None, url: str, judges: int) -> None:
 
     configure_logs()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    course = load_course(root)
     try:
         with suppress(KeyboardInterrupt), open_database(None, url) as database, JudgePool(judges) as pool:
-            queue = DistributedQueue(database, pool, course, None, judges=judges)
-            with warming(pool, course), queue.running():
+            source = CourseSource(root, pool)
+            queue = DistributedQueue(database, pool, lambda: source.edition.course, None, judges=judges)
+            with warming(source), following(source, database), queue.running():
                 threading.Event().wait()
     except SandboxUnavailable as error:
         raise Refusal(f"A worker needs the sandbox: {error}") from None

@@ -1,22 +1,26 @@
 """Puts the server's parts together, and takes them down again."""
 
+import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from grader.course import Course
 from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
-from grader.server.classroom import people
+from grader.server.classroom import audit, people, policy_changes
 from grader.server.errors import Refusal
 from grader.server.logs import log
 from grader.server.queue.jobs import Queue
 from grader.server.queue.local import LocalQueue
 from grader.server.queue.waiters import Waiters
 from grader.server.settings import Settings
-from grader.server.source import CourseSource, Preview
+from grader.server.source import CourseSource, Edition, Preview
 from grader.server.storage import facts
 from grader.server.storage.database import Database, open_database
+
+FOLLOW_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,14 @@ class Services:
             raise Refusal(self.no_grading or "", 503)
         return self.queue
 
+    def load(self, edition: Edition, actor: people.Person) -> None:
+        """Serves another version of the course from now on. The other servers and the workers follow."""
+        _announce(self.database, self.settings, edition.course, actor)
+        self.source.edition = edition
+        threading.Thread(target=self.source.warm, daemon=True).start()
+        if self.queue:
+            self.queue.sweep()
+
 
 @contextmanager
 def start_services(settings: Settings) -> Iterator[Services]:
@@ -47,9 +59,17 @@ def start_services(settings: Settings) -> Iterator[Services]:
         database = stack.enter_context(open_database(settings.data, settings.database))
         _check(settings, database)
         pool, no_sandbox = _start_pool(stack, settings)
-        source = (Preview if settings.reload else CourseSource)(settings.course, pool)
+        announce = partial(_announce, database, settings)
+        source = (
+            Preview(settings.course, pool, announce)
+            if settings.reload
+            else CourseSource(settings.course, pool)
+        )
         course, waiters = source.edition.course, Waiters()
-        _announce(database, settings, course)
+        announce(course)
+
+        def served() -> Course:
+            return source.edition.course
 
         judges = 0 if no_sandbox else settings.judges
         limits = {"judges": judges, "max_queue": settings.max_queue}
@@ -57,15 +77,16 @@ def start_services(settings: Settings) -> Iterator[Services]:
         if database.is_postgres:
             from grader.server.queue.distributed import DistributedQueue
 
-            queue = DistributedQueue(database, pool if judges else None, course, waiters, **limits)
+            queue = DistributedQueue(database, pool if judges else None, served, waiters, **limits)
+            stack.enter_context(following(source, database))
         elif judges:
-            queue = LocalQueue(database, pool, lambda: source.edition.course, waiters, **limits)
+            queue = LocalQueue(database, pool, served, waiters, **limits)
         if queue:
             stack.enter_context(queue.running())
         no_grading = (
             None if queue else f'Only "Run tests" works here, as the server has no sandbox: {no_sandbox}'
         )
-        warmed = stack.enter_context(warming(pool, course))
+        warmed = stack.enter_context(warming(source))
         stack.callback(source.close)  # First, as the queue and the warming wait for their work to end.
         yield Services(
             settings, database, source, waiters, people.local_user(database), queue, no_grading, warmed
@@ -73,27 +94,43 @@ def start_services(settings: Settings) -> Iterator[Services]:
 
 
 @contextmanager
-def warming(pool: JudgePool, course: Course) -> Iterator[threading.Event]:
+def warming(source: CourseSource) -> Iterator[threading.Event]:
     """Prepares the problems in the background. One that is needed sooner is prepared then."""
-    warmed, stopping = threading.Event(), threading.Event()
-
-    def warm() -> None:
-        for problem in course.problems.values():
-            if stopping.is_set():
-                return
-            try:
-                pool.prepare(problem)
-            except Exception as error:
-                log.error("cannot prepare a problem", problem=problem.slug, cause=str(error))
-        warmed.set()
-
-    thread = threading.Thread(target=warm, daemon=True)
+    thread = threading.Thread(target=source.warm, daemon=True)
     thread.start()
     try:
-        yield warmed
+        yield source.warmed
+    finally:
+        source.closing.set()
+        thread.join()
+
+
+@contextmanager
+def following(source: CourseSource, database: Database) -> Iterator[None]:
+    """Reads the course's folder again whenever a server has loaded it, until it holds the same version."""
+    stopping = threading.Event()
+
+    def loaded() -> tuple[str | None, str | None]:
+        with database.read() as connection:
+            return facts.get(connection, "course_version"), facts.get(connection, "course_loaded")
+
+    def follow(followed: tuple[str | None, str | None]) -> None:
+        while not stopping.wait(FOLLOW_SECONDS):
+            try:
+                version, _ = wanted = loaded()
+                is_behind = wanted != followed or version != source.edition.course.version
+                if version and is_behind and source.follow(version):
+                    followed = wanted
+                    log.info("course loaded", course_version=version)
+                    source.warm()
+            except Exception as error:
+                log.error("cannot follow the course", cause=repr(error))
+
+    threading.Thread(target=follow, args=[loaded()], daemon=True).start()
+    try:
+        yield
     finally:
         stopping.set()
-        thread.join()
 
 
 def _check(settings: Settings, database: Database) -> None:
@@ -122,8 +159,14 @@ def _start_pool(stack: ExitStack, settings: Settings) -> tuple[JudgePool, str | 
     return stack.enter_context(JudgePool(1, sandbox=False)), reason
 
 
-def _announce(database: Database, settings: Settings, course: Course) -> None:
-    """Tell workers, and the commands that print marks and links, what is being served."""
+def _announce(
+    database: Database, settings: Settings, course: Course, actor: people.Person | None = None
+) -> None:
+    """Puts course.toml in force, and tells other servers, workers and commands what is being served."""
     with database.write_alone() as connection:
+        policy_changes.adopt(connection, actor, course)
+        if actor:
+            audit.record(connection, actor, None, "Course loaded", f"version {course.version}")
         facts.put(connection, "course_version", course.version)
+        facts.put(connection, "course_loaded", secrets.token_hex(8))
         facts.put(connection, "course_root", str(course.root) if settings.course else "")

@@ -1,10 +1,10 @@
-"""The course that is being served. Under --reload it follows its files."""
+"""The course that is being served. A new version can be loaded, and under --reload it follows its files."""
 
 import hashlib
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ from grader.course import Course, CourseError, Problem, builtin_root, load_cours
 from grader.course.load import CourseSettings
 from grader.course.provided import FOLDER as PROVIDED
 from grader.runtimes.native.pool import JudgeFault, JudgePool
+from grader.server.logs import log
 from grader.site import Site
 
 _FIRST_FINDINGS_SECONDS = 2
@@ -39,12 +40,61 @@ class Findings:
 
 
 class CourseSource:
-    """A course that is served as it is. Raises CourseError if any part of it is broken."""
+    """A course that is served as it was read. Raises CourseError if any part of it is broken."""
 
     def __init__(self, root: Path | None, pool: JudgePool) -> None:
         self._root = (root or builtin_root()).resolve()
         self._pool = pool
+        self._checked: Edition | None = None
+        self.warmed, self.closing = threading.Event(), threading.Event()
+        self._refused: tuple[str, str] | None = None
         self.edition = self._read(_fingerprint(self._root), None)
+
+    def candidate(self) -> Edition:
+        """The course as its folder has it now, not yet served. Raises CourseError if it is broken."""
+        version = _fingerprint(self._root)
+        if self._checked is None or self._checked.version != version:
+            edition = self._read(version, self.edition.course)
+            served = {problem.version for problem in self.edition.course.problems.values()}
+            changed = [each for each in edition.course.problems.values() if each.version not in served]
+            if findings := [finding for problem in changed for finding in self._faults_of(problem)]:
+                raise CourseError(*findings)
+            self._checked = edition
+        return self._checked
+
+    def follow(self, course_version: str) -> bool:
+        """Serves the folder's course if it has this version, which another server has checked and loaded."""
+        attempt = _fingerprint(self._root), course_version
+        if attempt == self._refused:
+            return False
+        with suppress(CourseError):
+            if load_course(self._root).version == course_version:
+                self.edition = self._read(attempt[0], self.edition.course)
+                return True
+        self._refused = attempt
+        return False
+
+    def warm(self) -> None:
+        """Does now what each problem's first submissions would wait for."""
+        for problem in self.edition.course.problems.values():
+            if self.closing.is_set():
+                return
+            try:
+                self._pool.prepare(problem)
+            except Exception as error:
+                log.error("cannot prepare a problem", problem=problem.slug, cause=str(error))
+        self.warmed.set()
+
+    def _faults_of(self, problem: Problem) -> list[str]:
+        """Only the course's own code runs here."""
+        try:
+            report = self._pool.grade(problem, problem.reference)
+        except CourseError as error:
+            return error.findings
+        if report.verdict == "passed":
+            return []
+        failed = "; ".join(test.title for test in report.tests if test.status != "passed")
+        return [f"{problem.reference_folder}: the reference does not pass: {failed or report.message}"]
 
     def refresh(self) -> Edition:
         """The edition that is on disk now. Under --reload this reads files, so call it off the event loop."""
@@ -74,18 +124,21 @@ class CourseSource:
 class Preview(CourseSource):
     """Under --reload. Reading a course runs none of its code: that is left to `verify`, in the background."""
 
-    def __init__(self, root: Path | None, pool: JudgePool) -> None:
+    def __init__(self, root: Path | None, pool: JudgePool, on_change: Callable[[Course], None]) -> None:
         from grader.authoring.verify.background import BackgroundVerifier  # a class's server does without it
 
         self._verifier = BackgroundVerifier(pool)
         self._lock = threading.Lock()
+        self._on_change = on_change
         super().__init__(root, pool)
 
     def refresh(self) -> Edition:
         with self._lock:
             version = _fingerprint(self._root)
             if version != self.edition.version:
-                self.edition = self._read(version, self.edition.course)
+                edition = self._read(version, self.edition.course)
+                self._on_change(edition.course)
+                self.edition = edition
             return self.edition
 
     def findings(self, edition: Edition) -> Findings:

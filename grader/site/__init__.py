@@ -2,6 +2,6 @@
 
 from grader.site.markdown import render_markdown
 from grader.site.resource import Resource
-from grader.site.routes import Site
+from grader.site.routes import Site, View
 
-__all__ = ["Resource", "Site", "render_markdown"]
+__all__ = ["Resource", "Site", "View", "render_markdown"]

@@ -3,9 +3,8 @@
 import hashlib
 import json
 from collections.abc import Callable, Collection
-from dataclasses import replace
-from datetime import UTC, datetime
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from grader.course import Course, CourseError, Problem
@@ -18,11 +17,25 @@ from grader.site.pages import Pages
 from grader.site.resource import NEVER_KEPT, Resource, json_resource, resource
 
 Routes = dict[str, Callable[[], Resource]]
-Visible = Callable[[str], bool]
 
 OFFLINE_LIST = "offline.json"
 # An SVG that is opened by itself is a document of our origin, and could run scripts there.
 FIGURE_POLICY = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
+
+
+@dataclass(frozen=True)
+class View:
+    """What one visitor gets. Each set holds slugs."""
+
+    hidden: frozenset[str] = frozenset()
+    without_hints: frozenset[str] = frozenset()
+    without_find_line: frozenset[str] = frozenset()
+    without_solution: frozenset[str] = frozenset()
+    is_public: bool = True
+    """Whether every student may see as much. If not, the next person at the browser must find no copy."""
+
+
+EVERYTHING = View()
 
 
 class Site:
@@ -45,46 +58,39 @@ class Site:
         self._backend = backend
         self._reload = reload
         self._solutions = solutions
-        self._routes = cache(self._make_routes)
+        self._routes = lru_cache(maxsize=32)(self._make_routes)
         self._archives = cache(lambda slug: ProblemArchives(course.problems[slug]))
         self._labs, self._broken_labs = read_labs(course)
         self.lab_errors = CourseError.of_all(self._broken_labs.values()).findings
 
-    def get(self, path: str, *, visible: Visible = lambda slug: True, gzip: bool = False) -> Resource | None:
+    def get(self, path: str, view: View = EVERYTHING, *, gzip: bool = False) -> Resource | None:
         """The resource at `path`, which has no leading slash; None if this visitor has no such address."""
         if asset := assets.assets().get(path):
             return asset.gzipped if gzip else asset
-        slugs = self._slugs(visible)
-        make = self._routes(slugs).get(path)
+        make = self._routes(view).get(path)
         if make is None:
             return None
         try:
             found = make().gzipped if gzip else make()
         except CourseError as error:
             found = replace(json_resource({"errors": error.findings}), status=500)
-        return found if self._may_be_kept(slugs) else found.with_headers({"Cache-Control": NEVER_KEPT})
+        return found if view.is_public else found.with_headers({"Cache-Control": NEVER_KEPT})
 
     def not_found(self) -> Resource:
         return Pages(self._course, {}, {}, self._backend, self._reload).not_found()
 
-    def files(self, visible: Visible) -> dict[str, Resource]:
+    def files(self, view: View = EVERYTHING) -> dict[str, Resource]:
         """The whole site, by path. Raises CourseError if any part of the course is broken."""
         if self.lab_errors:
             raise CourseError(*self.lab_errors)
-        routes = self._routes(self._slugs(visible))
+        routes = self._routes(view)
         return assets.assets() | {path: make() for path, make in routes.items()}
 
-    def _may_be_kept(self, slugs: Collection[str]) -> bool:
-        """Staff see problems early. The next person at their browser must not find those in a cache."""
-        now = datetime.now(UTC)
-        return all(self._course.is_open(slug, now) for slug in slugs)
-
-    def _slugs(self, visible: Visible) -> tuple[str, ...]:
-        return tuple(filter(visible, [*self._course.problems, *self._course.broken]))
-
-    def _make_routes(self, slugs: tuple[str, ...]) -> Routes:
-        problems = {slug: problem for slug, problem in self._course.problems.items() if slug in slugs}
-        broken = {slug: error.findings for slug, error in self._course.broken.items() if slug in slugs}
+    def _make_routes(self, view: View) -> Routes:
+        problems = {slug: each for slug, each in self._course.problems.items() if slug not in view.hidden}
+        broken = {
+            slug: each.findings for slug, each in self._course.broken.items() if slug not in view.hidden
+        }
         labs = {name: lab for name, lab in self._labs.items() if set(lab.problems) <= set(problems)}
         pages = Pages(self._course, problems, labs, self._backend, self._reload)
 
@@ -93,7 +99,7 @@ class Site:
         for slug, findings in broken.items():
             routes[f"problems/{slug}/"] = partial(pages.broken, slug, findings)
         for problem in problems.values():
-            routes |= self._problem_routes(pages, problem)
+            routes |= self._problem_routes(pages, problem, view)
         for name, error in self._broken_labs.items():
             routes[f"labs/{name}/"] = partial(pages.broken, name, error.findings, "lab")
         for name, lab in self._labs.items():
@@ -104,42 +110,49 @@ class Site:
             routes |= _figures(f"labs/{name}/", lab.folder, [lab.description])
 
         routes = {path: cache(make) for path, make in routes.items()}
-        offline_list = cache(partial(self._offline_list, routes, problems.values()))
-        # The same problems are first private and later open, so the list is kept for each case.
-        return routes | {OFFLINE_LIST: lambda: offline_list(kept=self._may_be_kept(slugs))}
+        return routes | {OFFLINE_LIST: cache(partial(self._offline_list, routes, problems.values(), view))}
 
-    def _problem_routes(self, pages: Pages, problem: Problem) -> Routes:
+    def _problem_routes(self, pages: Pages, problem: Problem, view: View) -> Routes:
         base = f"problems/{problem.slug}/"
         published = problem.slug in self._solutions
         offered = self._course.settings.show_solutions if self._backend else published
+        offered = offered and problem.slug not in view.without_solution
+        has_hints = problem.slug not in view.without_hints
+        find_line = problem.find_line and problem.slug not in view.without_find_line
+        shown = replace(problem, hints=problem.hints if has_hints else [], find_line=find_line)
         archives = self._archives(problem.slug)
         routes: Routes = {
-            base: partial(pages.problem, problem, archives, solution=offered),
-            _tests_path(problem): partial(self._tests, problem),
+            base: partial(pages.problem, shown, archives, solution=offered),
+            _tests_path(problem): partial(self._tests, problem, has_hints=has_hints),
             **{archive.path: archive.resource for archive in archives.all},
         }
         if published:
             solution = {"code": problem.reference, "explanation_html": render_markdown(problem.explanation)}
             routes[base + "solution.json"] = partial(json_resource, solution)
-        texts = [problem.statement, *problem.hints, problem.explanation if offered else ""]
+        texts = [problem.statement, *shown.hints, problem.explanation if offered else ""]
         return routes | _figures(base, problem.folder, texts)
 
-    def _tests(self, problem: Problem) -> Resource:
+    def _tests(self, problem: Problem, *, has_hints: bool) -> Resource:
         """The page asks for this at every run, so it names its archives and does not hold them."""
         payload = json.loads(self._payload(problem))
         if problem.server_only_packages:
             return json_resource({"spec": {"version": problem.version}, "tests": payload["tests"]})
+        if not has_hints:
+            payload["mistakes"] = None
         if payload.pop("archive", None):
             payload["archives"] = [archive.path for archive in self._archives(problem.slug).for_python]
         return json_resource(payload)
 
-    def _offline_list(self, routes: Routes, problems: Collection[Problem], *, kept: bool) -> Resource:
+    def _offline_list(self, routes: Routes, problems: Collection[Problem], view: View) -> Resource:
         """What the service worker fetches ahead. Its revision changes when any of the files does."""
         tags = {path: found.headers["ETag"] for path, found in assets.assets().items()}
         del tags["sw.js"], tags[f"runtime/{bundle.notices_name()}"]
-        if kept:
+        if view.is_public:
             # Tests are told apart by what they are made from, since making them all can take minutes.
-            sources = {_tests_path(problem): f"{problem.version}{problem.mistakes}" for problem in problems}
+            sources = {
+                _tests_path(each): f"{each.version}{each.slug in view.without_hints or each.mistakes}"
+                for each in problems
+            }
             sources |= {path: path for path in routes if path.startswith(ARCHIVES)}
             tags |= {path: sources.get(path) or make().headers["ETag"] for path, make in routes.items()}
         revision = hashlib.sha256(ascii(tags).encode()).hexdigest()[:20]

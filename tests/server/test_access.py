@@ -1,7 +1,6 @@
 """Sign-in and roles, on a server with a roster."""
 
 import csv
-import html
 import io
 import re
 from datetime import timedelta
@@ -16,6 +15,7 @@ from grader.server.storage.database import open_database
 from grader.server.storage.tables import credentials
 from grader.server.web.app import ROUTERS
 from tests.support.arithmetic import RIGHT, days_from_now, write_course
+from tests.support.class_pages import hidden_fields
 from tests.support.classroom import enrol
 from tests.support.server import serve
 
@@ -35,12 +35,18 @@ attempts = 1
 id = "next"
 problems = ["unopened"]
 opens = {days_from_now(5)}
+
+[[assignments]]
+id = "exam"
+problems = ["timed"]
+exam_minutes = 60
 """
 ROLES = ["nobody", "student", "assistant", "instructor"]
 LEAST_ROLE = {
     "nobody": """
         GET /api/v1/health  GET /class/style.css  GET /class/sign-in  POST /class/sign-out
         GET /class/link/{secret}  POST /class/link/{secret}  GET /class/oidc/start  GET /class/oidc/callback
+        GET /class/welcome  POST /class/welcome  GET /class/pages.js  POST /class/stop-viewing
     """,
     "student": """
         GET /api/v1/course  GET /api/v1/me  GET /api/v1/problems  GET /api/v1/problems/{slug}
@@ -48,12 +54,14 @@ LEAST_ROLE = {
         GET /api/v1/drafts/{slug}  PUT /api/v1/drafts/{slug}  POST /api/v1/practice
         GET /class/  GET /class/history  GET /class/account  GET /class/account/data.json
         POST /class/account/tokens  POST /class/account/tokens/revoke
+        GET /class/exams/{key}  POST /class/exams/{key}  POST /api/v1/assignments/{id}/start
     """,
     # The submission that is asked for is another student's.
     "assistant": """
         GET /api/v1/submissions/{id}  GET /class/submissions/{id}  GET /api/v1/marks  GET /class/gradebook
         GET /class/log  GET /class/people  GET /class/people/{key}
         GET /class/problems  GET /class/problems/{slug}  GET /class/problems/{slug}/regrade
+        GET /class/assignments  GET /api/v1/policy
     """,
     "instructor": """
         POST /class/people/preview  POST /class/people/import  POST /class/people/links
@@ -61,6 +69,13 @@ LEAST_ROLE = {
         POST /class/people/{key}/link  POST /class/people/{key}/revoke  POST /class/people/{key}/erase
         GET /class/people/{key}/data.json  POST /class/problems/{slug}/regrade
         POST /class/problems/{slug}/regrade/apply  POST /class/problems/{slug}/regrade/discard
+        GET /class/people/{key}/revoke  POST /class/people/{key}/accommodation  POST /class/people/{key}/view
+        POST /class/people/{key}/exam-reset  POST /class/people/add
+        GET /class/assignments/new  GET /class/assignments/edit/{key}  POST /class/assignments/form
+        POST /class/assignments/settings  POST /class/assignments/preview  POST /class/assignments/apply
+        POST /class/assignments/move  POST /class/assignments/move-extensions
+        POST /class/course/preview  POST /class/course/load  POST /api/v1/course/load
+        GET /class/extensions  POST /class/extensions  POST /class/extensions/preview
     """,
 }
 ROUTES = {route: role for role, text in LEAST_ROLE.items() for route in re.findall(r"(\w+) (/\S*)", text)}
@@ -70,7 +85,7 @@ ROUTES = {route: role for role, text in LEAST_ROLE.items() for route in re.finda
 def ours(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     course, data = (
-        write_course(folder / "course", ASSIGNMENTS, ("double", "capped", "unopened")),
+        write_course(folder / "course", ASSIGNMENTS, ("double", "capped", "unopened", "timed")),
         folder / "data",
     )
     with serve(data, course, "--judges", 1) as server:
@@ -111,7 +126,10 @@ def test_every_route_as_every_role(ours, role):
     values = {"slug": "double", "id": ours.work, "key": ours.other.person.key, "secret": "unknown"}
     for (method, pattern), least in ROUTES.items():
         body = {"problem": "double", "code": RIGHT} if method == "POST" else None
-        answer = ours.server.client.request(method, pattern.format(**values), json=body, headers=headers)
+        named = {"key": "exam", "id": "exam"} if re.search("/(exams|assignments)/", pattern) else {}
+        answer = ours.server.client.request(
+            method, pattern.format(**values | named), json=body, headers=headers
+        )
         seen = (method, pattern, answer.status_code)
         if ROLES.index(role) < ROLES.index(least):
             assert answer.status_code == (401 if role == "nobody" else 404 if "{id}" in pattern else 403), (
@@ -120,7 +138,8 @@ def test_every_route_as_every_role(ours, role):
         elif least == "nobody":
             assert answer.status_code in (200, 303, 404), seen
         else:  # a form that is sent without its fields is faulted for that
-            assert answer.status_code in ((200,) if method == "GET" else (200, 202, 303, 400, 422)), seen
+            faulted = (400, 404, 422) if "extensions" in pattern else (400, 422)
+            assert answer.status_code in ((200,) if method == "GET" else (200, 202, 303, *faulted)), seen
         if role in ("nobody", "student"):
             assert "not yours" not in answer.text and "Somebody Else" not in answer.text, seen
             assert "unopened" not in answer.text, seen
@@ -201,7 +220,7 @@ def test_the_commands_make_links_and_tokens_that_work_until_revoked(ours, grader
     assert "di@" not in grader("roster", "links", "--new", "--data", ours.data).stdout
     token = grader("roster", "token", "di", "--data", ours.data).stdout.strip()
     assert ours.server.submit("capped", RIGHT, token=token)["verdict"] == "passed"
-    assert "di,Di,di@example.edu,,,10,,10" in grader("marks", "--data", ours.data).stdout
+    assert "di,Di,di@example.edu,,,10,,,10" in grader("marks", "--data", ours.data).stdout
     grader("roster", "revoke", "di", "--data", ours.data)
     assert ours.server.client.post(row["link"]).status_code == 404
 
@@ -223,12 +242,11 @@ def test_a_large_roster_is_previewed_and_applied_in_the_page(ours):
     files = {"file": ("roster.csv", f"id,name,email,remarks\n{rows}")}
     page = ask(ours, ours.instructor, "/class/people/preview", {}, files=files).text
     assert "200 new" in page and "New 199" not in ask(ours, ours.instructor, "/class/people").text
-    form = {
-        name: html.unescape(value) for name, value in re.findall('"hidden" name="(\\w+)" value="(.*)"', page)
-    }
+    form = hidden_fields(page)
     assert ask(ours, ours.instructor, "/class/people/import", form).status_code == 303
     assert "New 199" in ask(ours, ours.instructor, "/class/people").text
-    assert ask(ours, ours.instructor, "/class/people/import", form).status_code == 409
+    assert ask(ours, ours.instructor, "/class/people/import", form).status_code == 303, "a double click"
+    assert ask(ours, ours.instructor, "/class/people/import", form | {"once": "new"}).status_code == 409
 
 
 def test_behind_tls_the_cookie_is_secure_and_the_public_name_is_ours(tmp_path):

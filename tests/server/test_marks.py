@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from grader.course import CourseError, load_course
-from grader.server.classroom import audit, decisions, exports, marks, regrade
+from grader.server.classroom import audit, decisions, exports, gradebook, policies, policy_changes, regrade
+from grader.server.classroom.terms import Accommodation, Extension
 from grader.server.errors import Refusal
 from grader.server.queue import jobs, results
 from grader.server.release import released_references
@@ -35,6 +36,12 @@ class Class:
 
     def policy(self, text):
         self.course = homework(self.folder, text)
+        with self.database.write_alone() as connection:
+            policy_changes.adopt(connection, None, self.course)
+
+    def released(self, now):
+        with self.database.read() as connection:
+            return released_references(policies.current(connection), now, connection)
 
     def hand_in(self, score, received=None, person=None):
         return hand_in(self.database, self.course, person or self.ana, score, received or chicago(1, 12))
@@ -45,20 +52,23 @@ class Class:
 
     def book(self):
         with self.database.snapshot() as connection:
-            return marks.gradebook(connection, self.course)
+            return gradebook.gradebook(connection, policies.current(connection))
 
     def mark(self):
         return self.book().rows[0].points
 
     def extend(self, due=None, extra_attempts=0, reason="Ill"):
-        terms = {"due": due, "extra_attempts": extra_attempts, "reason": reason}
         with self.database.write() as connection:
-            decisions.extend(connection, self.course, self.teacher, self.ana, "hw1", **terms)
+            about = (connection, self.teacher, self.ana, policies.current(connection).assignments[0])
+            if due or extra_attempts:
+                decisions.extend(*about, Extension(due, extra_attempts, 0, reason))
+            else:
+                decisions.withdraw_extension(*about, reason)
 
     def override(self, points, reason):
         with self.database.write() as connection:
             decisions.override(
-                connection, self.course, self.teacher, self.ana, "double", points=points, reason=reason
+                connection, self.course.policy, self.teacher, self.ana, "double", points=points, reason=reason
             )
 
     def log(self):
@@ -112,7 +122,7 @@ def test_an_extension_after_a_late_hand_in_takes_the_penalty_away(ours, policy, 
 
 
 def test_a_late_day_is_a_calendar_day_when_the_clocks_change(tmp_path):
-    (terms,) = homework(tmp_path, "due = 2026-10-31\nlate = { percent_per_day = 10 }").assignments
+    (terms,) = homework(tmp_path, "due = 2026-10-31\nlate = { percent_per_day = 10 }").policy.assignments
     sunday_night = datetime(2026, 11, 1, 23, 30, tzinfo=ZoneInfo("America/Chicago"))
     assert [terms.penalty(sunday_night), terms.penalty(sunday_night + timedelta(hours=1))] == [10, 20]
 
@@ -126,13 +136,13 @@ def test_marks_follow_a_changed_policy(ours):
 
 
 def test_code_that_does_not_load_and_our_faults_use_no_attempt(ours):
-    ours.policy(LATE + "attempts = 2")
+    ours.policy(DUE + "late = { percent = 5 }\nattempts = 2")
     faulted = ours.hand_in("grader_error")
     assert (ours.mark(), ours.book().waiting) == (None, 1)
     for minute, score in enumerate(["invalid", 1, "invalid", 3], 1):
         ours.hand_in(score, chicago(1, 12, minute))
     with pytest.raises(Refusal, match="no attempts left"):
-        ours.hand_in(4)
+        ours.hand_in(4, chicago(1, 13))
     ours.record(faulted, 2)
     assert ours.mark() == 15, "a retry that succeeds must not push a later attempt over the cap"
     ours.extend(extra_attempts=1)
@@ -188,13 +198,13 @@ def test_a_regrade_changes_no_mark_until_it_is_applied(ours):
     ours.record(first, 1)
     ours.record(second, "grader_error")
     with pytest.raises(Refusal, match="still to be regraded"), ours.database.write() as connection:
-        regrade.apply(connection, ours.course, ours.teacher, problem, first.regrade)
+        regrade.apply(connection, ours.teacher, problem, first.regrade)
     ours.record(second, 4)
     with ours.database.write() as connection:
-        assert regrade.preview(connection, ours.course, problem).changes == [regrade.Change(ours.ana, 10, 15)]
+        assert regrade.preview(connection, problem).changes == [regrade.Change(ours.ana, "double", 10, 15)]
     assert ours.mark() == 10
     with ours.database.write() as connection:
-        regrade.apply(connection, ours.course, ours.teacher, problem, first.regrade)
+        regrade.apply(connection, ours.teacher, problem, first.regrade)
         assert regrade.stale_results(connection, problem) == 0
     ours.record(first, 0)
     assert ours.mark() == 15
@@ -203,11 +213,66 @@ def test_a_regrade_changes_no_mark_until_it_is_applied(ours):
 
 def test_a_reference_waits_for_the_last_extension(ours):
     closed = chicago(7, 0, 1)
-    assert released_references(ours.course, chicago(6, 23), ours.database) == set()
-    assert released_references(ours.course, closed, ours.database) == {"double"}
+    assert ours.released(chicago(6, 23)) == set()
+    assert ours.released(closed) == {"double"}
     ours.extend(datetime(2026, 3, 4, 23, 59))
-    assert released_references(ours.course, closed, ours.database) == set()
-    assert released_references(ours.course, closed + timedelta(days=2), ours.database) == {"double"}
+    assert ours.released(closed) == set()
+    assert ours.released(closed + timedelta(days=2)) == {"double"}
+
+
+def test_a_reference_waits_for_accommodations_and_late_days(ours):
+    ours.policy(DUE + "late_days = 2")
+    assert [ours.released(chicago(day, 1)) for day in (4, 5)] == [set(), {"double"}]
+    with ours.database.write() as connection:
+        decisions.accommodate(connection, ours.teacher, ours.ana, Accommodation(extra_days=1))
+    assert [ours.released(chicago(day, 1)) for day in (5, 6)] == [set(), {"double"}]
+
+
+def test_a_second_extension_adds_to_the_first(ours):
+    ours.policy(DUE + "attempts = 1")
+    with pytest.raises(Refusal, match=r"closed for them .* would do nothing"):
+        ours.extend(extra_attempts=1)
+    ours.extend(datetime(2035, 1, 1), reason="Ill")
+    ours.extend(extra_attempts=1, reason="Power cut")
+    ours.extend(datetime(2030, 1, 1), extra_attempts=2, reason="Ill")
+    (entry,) = ours.book().rows[0].entries
+    assert (entry.terms.due.year, entry.terms.attempts, entry.extension.reason) == (2035, 4, "Ill; Power cut")
+
+
+def test_practice_before_an_assignment_and_after_it_uses_no_attempt(ours):
+    elsewhere = load_course(write_course(ours.folder / "no assignments"))
+    with ours.database.write_alone() as connection:
+        policy_changes.adopt(connection, None, elsewhere)
+    ours.hand_in(1, chicago(1, 1))
+    ours.policy(DUE + "opens = 2026-03-02\nattempts = 1")
+    ours.hand_in(1, chicago(1, 2))
+    ours.hand_in(1, chicago(3, 1))
+    ours.extend(datetime(2026, 3, 5))
+    assert ours.book().rows[0].mark("double").used == 0
+    ours.hand_in(4, chicago(4, 1))
+    assert ours.mark() == 20
+    with pytest.raises(Refusal, match="no attempts left"):
+        ours.hand_in(4, chicago(4, 2))
+
+
+def test_late_attempts_that_raise_no_mark_use_no_late_day_and_are_still_capped(ours):
+    ours.policy(DUE + "attempts = 3\nlate_days = 2")
+    ours.hand_in(2)
+    ours.hand_in(1, chicago(3, 12))
+    assert (ours.mark(), ours.book().rows[0].late_days_left) == (10, 2)
+    ours.hand_in(3, chicago(4, 12))
+    assert (ours.mark(), ours.book().rows[0].late_days_left) == (15, 0)
+    for _ in range(3):
+        ours.hand_in(0, chicago(3, 12), ours.bo)
+    with pytest.raises(Refusal, match="no attempts left"):
+        ours.hand_in(4, chicago(3, 13), ours.bo)
+
+
+def test_halves_round_up_and_code_that_never_loaded_has_no_mark(ours):
+    ours.policy(DUE + "late = { percent = 97.5 }")
+    ours.hand_in(1, chicago(3, 1))
+    ours.hand_in("invalid", person=ours.bo)
+    assert exports.marks_csv(ours.book(), "moodle").split()[-2:] == ["1@example.edu,0.13", "2@example.edu,"]
 
 
 def test_the_three_exports(ours):
@@ -237,6 +302,10 @@ def test_the_three_exports(ours):
         ("due = 2026-03-08T02:30:00", "the clocks change"),
         ("due = 2026-11-01T01:30:00", "the clocks change"),
         ("late = { percent = 5 }", "needs a `due` time"),
+        (DUE + "exam_minutes = 60\nlate = { percent = 5 }", "an exam takes no late work"),
+        (DUE + 'sections."Lab 1".opens = 2026-04-01', "in that order for the section 'Lab 1'"),
+        ('bonus = ["triple"]', "bonus problem 'triple'"),
+        ("due = 9999-12-31", "too far away"),
         (DUE + "atempts = 3", "nearest valid key is 'attempts'"),
         ('[[assignments]]\nid = "hw2"\nproblems = ["double"]', "already in assignment 'hw1'"),
         ('[[assignments]]\nid = "hw2"\nproblems = ["duble"]', "the nearest is 'double'"),

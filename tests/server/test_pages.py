@@ -9,9 +9,9 @@ from grader.course import load_course
 from grader.server.storage.columns import utc_now
 from grader.server.storage.database import open_database
 from tests.support.arithmetic import ADVICE, RIGHT, SQUARE, UNSIGNED, days_from_now, replace_in, write_course
+from tests.support.class_pages import check_page, follow, row_of, sign_in
 from tests.support.classroom import enrol_all, hand_in
 from tests.support.server import serve
-from tests.support.workspace import AXE
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LATE = f"""
@@ -29,8 +29,8 @@ def ours(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     course = write_course(folder / "course", LATE)
     with open_database(folder / "data", None) as database:
-        names = {"1": "Ana", "2": "Bo", "3": "Cy", "4": MARKUP}
-        ana, bo, cy, odd = enrol_all(database, names)
+        names = {"1": "Ana", "2": "Bo", "3": "Cy", "4": MARKUP, "5": "Di"}
+        ana, bo, cy, odd, _ = enrol_all(database, names)
         (teacher,) = enrol_all(database, {"t": "Teacher"}, "instructor")
         # Cy had full marks before the tests changed.
         hand_in(database, load_course(course), cy.person, 4, code=UNSIGNED)
@@ -39,35 +39,6 @@ def ours(tmp_path_factory):
         for member, code in [(ana, RIGHT), *[(bo, SQUARE)] * 3, (odd, f"print({MARKUP!r})\n{UNSIGNED}")]:
             server.submit("double", code, token=member.token)
         yield SimpleNamespace(url=server.url, ana=ana, bo=bo, odd=odd, teacher=teacher)
-
-
-def sign_in(page, ours, member):
-    page.goto(member.link(ours.url))
-    page.get_by_role("button", name="Sign in").click()
-    page.wait_for_url(lambda url: "/link/" not in url)
-
-
-def follow(page, *names):
-    for name in names:
-        page.get_by_role("link", name=name, exact=True).click()
-    page.wait_for_load_state()
-
-
-def row_of(page, text):
-    return page.get_by_role("row").filter(has_text=text).first.inner_text().split()
-
-
-def check_page(page):
-    """It fits a phone, and has no axe-core violation in either theme."""
-    page.wait_for_load_state()
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360, page.url
-    page.set_viewport_size({"width": 1280, "height": 800})
-    page.evaluate(AXE.read_text())
-    for theme in ("light", "dark"):
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        found = page.evaluate("axe.run({ preload: false }).then(report => report.violations)")
-        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], (page.url, theme)
 
 
 def test_an_extension_takes_a_students_penalty_away(page, ours):
@@ -100,6 +71,7 @@ def test_staff_see_who_is_stuck_on_what_and_can_override(page, ours):
     assert "A negative number stays negative. 2 still, 2 ever" in bars
     assert f"{ADVICE} 1 still, 1 ever" in bars
     assert row_of(page, "stuck")[:3] == ["Bo", "stuck", "3"]
+    assert page.locator("h3:has-text('Never submitted') + ul").inner_text() == "Di"
     check_page(page)
 
     follow(page, "Bo")

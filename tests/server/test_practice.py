@@ -136,7 +136,7 @@ def test_both_queues_take_submissions_first_and_limit_the_rate(database, sums, p
         facts.put(connection, "course_version", sums.version)
     watched = SimpleNamespace(grade=grade)
     if database.is_postgres:
-        queue = DistributedQueue(database, watched, sums, None, judges=1)
+        queue = DistributedQueue(database, watched, lambda: sums, None, judges=1)
     else:
         queue = LocalQueue(database, watched, lambda: sums, Waiters(), judges=1, max_queue=9)
 

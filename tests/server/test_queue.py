@@ -85,7 +85,7 @@ def test_a_grader_fault_is_retried_and_never_becomes_a_mark(database, sums, pool
     with database.write() as connection:
         facts.put(connection, "course_version", sums.version)
     if database.is_postgres:
-        queue = DistributedQueue(database, flaky, sums, None, judges=1)
+        queue = DistributedQueue(database, flaky, lambda: sums, None, judges=1)
     else:
         queue = LocalQueue(database, flaky, lambda: sums, Waiters(), judges=1, max_queue=9)
 

@@ -11,7 +11,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
 from grader.course import load_course
-from grader.server.classroom import credentials, decisions, drafts, marks, privacy
+from grader.server.classroom import credentials, decisions, drafts, gradebook, policy_changes, privacy
 from grader.server.errors import Refusal
 from grader.server.storage.columns import utc_now
 from grader.server.storage.database import FILE_NAME, open_database
@@ -34,7 +34,7 @@ def fill(database, course):
     hand_in(database, course, bo.person, None)
     with database.write() as connection:
         decisions.override(
-            connection, course, zoe.person, bo.person, "double", points=1, reason="Spoken test"
+            connection, course.policy, zoe.person, bo.person, "double", points=1, reason="Spoken test"
         )
         for number, code in enumerate(DRAFTS):
             drafts.save(connection, zoe.person, "double", drafts.Draft(code, utc_now(), number, []))
@@ -60,16 +60,16 @@ def test_the_migrations_make_the_tables_that_the_code_uses(database):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def write_first_release(path):
+def write_first_release(path, dump="first_release.sql"):
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(Path(__file__).with_name("first_release.sql").read_text(encoding="utf-8"))
+        connection.executescript(Path(__file__).with_name(dump).read_text(encoding="utf-8"))
 
 
 def check_first_release(database, sums):
     """All is there, and what later versions added can be used."""
     with database.write() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-        bo, zoe = marks.gradebook(connection, sums).rows
+        bo, zoe = gradebook.gradebook(connection, sums.policy).rows
         assert [(row.person.name, row.points) for row in (bo, zoe)] == [("Bo", 1), ("Zoë Müller", 7.5)]
         drafts.save(connection, zoe.person, "double", drafts.Draft("new", utc_now(), 1, []))
         exported = json.loads(privacy.export(connection, zoe.person))
@@ -86,6 +86,24 @@ def test_a_backup_of_the_first_release_restores_whole(database, sums, grader, tm
     write_first_release(tmp_path / "old.backup")
     grader("restore", tmp_path / "old.backup", *where(database))
     check_first_release(database, sums)
+
+
+def test_a_term_of_the_first_release_keeps_its_marks_and_extensions(tmp_path, grader):
+    write_first_release(tmp_path / FILE_NAME, "first_release_term.sql")
+    policy = """[[assignments]]\nid = "hw1"\nproblems = { double = 20 }\ndue = 2026-03-02\ncloses = 2026-03-06
+    late = { percent = 5, percent_per_day = 10 }\nattempts = 2"""
+    course = write_course(tmp_path / "course", policy)
+    # The release printed the same, except for a 0 where the only submission did not load.
+    expected = ["15", "17", "5", "", "18"]
+
+    def totals(*more):
+        return [line.split(",")[-1] for line in grader("marks", "--data", tmp_path, *more).stdout.split()[1:]]
+
+    assert totals("--course", course) == expected
+    with open_database(tmp_path, None) as database, database.write_alone() as connection:
+        for text in (policy, policy.replace("hw1", "renamed")):
+            policy_changes.adopt(connection, None, load_course(write_course(course, text)))
+    assert totals() == expected
 
 
 def test_a_database_of_a_later_release_is_left_alone(database):

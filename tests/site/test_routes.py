@@ -8,9 +8,11 @@ import zipfile
 import pytest
 
 from grader.course import load_course
-from grader.site import Site, render_markdown
+from grader.site import Site, View, render_markdown
 from grader.site.markdown import first_example
 from tests.support.site import edit, write_course
+
+STAFF, STUDENTS = View(is_public=False), View(hidden=frozenset({"double"}))
 
 
 def site_of(folder, **options):
@@ -36,7 +38,7 @@ def test_a_statement_can_show_only_its_own_images(tmp_path):
     write_course(tmp_path)
     (tmp_path / "elsewhere.svg").write_text("<svg/>")
     edit(tmp_path / "problems/shares/statement.md", "![A", "![](test_secret.py) ![](../../elsewhere.svg) ![A")
-    files = site_of(tmp_path).files(lambda slug: True)
+    files = site_of(tmp_path).files()
     assert {path for path in files if path.startswith("problems/shares/")} == {
         f"problems/shares/{name}" for name in ("", "tests.json", "pie.svg")
     }
@@ -46,8 +48,8 @@ def test_a_statement_can_show_only_its_own_images(tmp_path):
 def test_an_early_view_is_never_cached_or_shown_to_the_next_visitor(tmp_path):
     site = site_of(write_course(tmp_path, opens="2999-01-01"))
     for path in ("", "problems/shares/", "problems/double/", "problems/double/tests.json", "labs/pie/"):
-        assert site.get(path, gzip=True).headers["Cache-Control"] == "no-store"
-        students = site.get(path, visible=lambda slug: slug != "double")
+        assert site.get(path, STAFF, gzip=True).headers["Cache-Control"] == "no-store"
+        students = site.get(path, STUDENTS)
         if path in ("", "problems/shares/"):
             assert b"double" not in students.body and students.headers["Cache-Control"] != "no-store"
         else:
@@ -94,7 +96,7 @@ def test_provided_files_are_only_in_archives_that_problems_share(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
     site = site_of(tmp_path)
-    everything, students = site.files(lambda slug: True), site.files(lambda slug: slug != "double")
+    everything, students = site.files(), site.files(STUDENTS)
 
     def archived(files):
         archives = [found.body for path, found in files.items() if path.startswith("files/")]
@@ -105,5 +107,5 @@ def test_provided_files_are_only_in_archives_that_problems_share(tmp_path):
     assert archived(students) == ["large.csv", "page.html"]
     assert not [path for path in everything if "page.html" in path]
     for path in everything.keys() - students.keys():
-        assert site.get(path, visible=lambda slug: slug != "double") is None
-        assert site.get(path).headers["Cache-Control"] == "no-store"
+        assert site.get(path, STUDENTS) is None
+        assert site.get(path, STAFF).headers["Cache-Control"] == "no-store"

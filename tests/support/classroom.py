@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.course import Course, Problem
 from grader.judge.report import Report
-from grader.server.classroom import credentials, people, roster
+from grader.server.classroom import credentials, people, policies, policy_changes, roster
 from grader.server.classroom.roster_file import Listed, RosterFile
 from grader.server.queue import intake, results
 from grader.server.queue.jobs import Handin, Job
@@ -35,14 +35,18 @@ class Member:
         return f"/class/people/{self.person.key}"
 
 
-def enrol(data: Path, roster_id: str, role: people.Role = "student", name: str | None = None) -> Member:
+def enrol(
+    data: Path, roster_id: str, role: people.Role = "student", name: str | None = None, section: str = ""
+) -> Member:
     with open_database(data, None) as database:
-        return enrol_all(database, {roster_id: name or roster_id.title()}, role)[0]
+        return enrol_all(database, {roster_id: name or roster_id.title()}, role, section)[0]
 
 
-def enrol_all(database: Database, names: dict[str, str], role: people.Role = "student") -> list[Member]:
+def enrol_all(
+    database: Database, names: dict[str, str], role: people.Role = "student", section: str = ""
+) -> list[Member]:
     """`names` is by roster id."""
-    listed = [Listed(1, each, name, f"{each}@example.edu", role) for each, name in names.items()]
+    listed = [Listed(1, each, name, f"{each}@example.edu", role, section) for each, name in names.items()]
     with database.write() as connection:
         roster.apply(connection, None, roster.plan(connection, RosterFile(listed, [])))
         persons = [people.by_roster_id(connection, each) for each in names]
@@ -78,7 +82,9 @@ def hand_in(
     """Store a submission as the server does, at any time of receipt. With no score it stays ungraded."""
     handin = Handin(secrets.token_hex(16), person, slug, code, received or utc_now())
     with database.write(flush=False) as connection:
-        job = intake.accept(connection, course, handin, intake.MAX_QUEUE)
+        if not policies.is_stored(connection):
+            policy_changes.adopt(connection, None, course)
+        job = intake.accept(connection, handin, intake.MAX_QUEUE)
         if score is not None:
             results.record(connection, job, made_up_report(course.problems[slug], score))
     return job

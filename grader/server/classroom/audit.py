@@ -5,22 +5,45 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select
 
+from grader.server.classroom.gradebook import MarkChange
 from grader.server.classroom.people import Person
+from grader.server.classroom.wording import from_to
 from grader.server.storage.columns import utc_now
 from grader.server.storage.tables import events, people
 
+MARK_CHANGED = "Mark changed"
+"""One change of policy makes many of these, so they are listed only with the person whom they are about."""
+ABOUT_MARKS = (
+    *("Extension", "Accommodation", "Override", "Override withdrawn", "Regraded", MARK_CHANGED),
+    *("Exam started", "Exam reset"),
+)
+
 
 def record(
-    connection: Connection, actor: Person | None, about: Person | None, action: str, detail: str = ""
+    connection: Connection,
+    actor: Person | None,
+    about: Person | None,
+    action: str,
+    detail: str = "",
+    *,
+    problem: str | None = None,
 ) -> None:
-    """No actor means the command line. `detail` names nobody, so that erasing a person leaves no name."""
-    row = {
-        "actor_id": actor and actor.id,
-        "person_id": about and about.id,
-        "action": action,
-        "detail": detail,
-    }
-    connection.execute(insert(events), row | {"at": utc_now()})
+    """No actor means the command line. `detail` names nobody, so that erasing a person leaves no name.
+
+    `problem` is the one whose mark `detail` gives.
+    """
+    connection.execute(insert(events), _row(actor, about, action, detail, problem))
+
+
+def record_mark_changes(
+    connection: Connection, actor: Person | None, changes: list[MarkChange], cause: str
+) -> None:
+    rows = []
+    for change in changes:
+        detail = f"{change.terms.title}: {from_to(change.before, change.after)}. {cause}."
+        rows.append(_row(actor, change.person, MARK_CHANGED, detail, next(iter(change.terms.points), None)))
+    if rows:
+        connection.execute(insert(events), rows)
 
 
 def entries(
@@ -30,11 +53,17 @@ def entries(
     actors = people.alias()
     names = [actors.c.name.label("actor"), people.c.name.label("person"), people.c.key.label("person_key")]
     query = (
-        select(events.c.at, events.c.action, events.c.detail, *names)
+        select(*events.c["at", "action", "detail", "problem"], *names)
         .outerjoin(actors, actors.c.id == events.c.actor_id)
         .outerjoin(people, people.c.id == events.c.person_id)
+        .where(events.c.person_id == about.id if about else events.c.action != MARK_CHANGED)
         .order_by(events.c.id.desc())
     )
-    if about:
-        query = query.where(events.c.person_id == about.id)
     return connection.execute(query.offset(offset).limit(limit)).all()
+
+
+def _row(
+    actor: Person | None, about: Person | None, action: str, detail: str, problem: str | None
+) -> dict[str, Any]:
+    who = {"actor_id": actor and actor.id, "person_id": about and about.id}
+    return who | {"at": utc_now(), "action": action, "detail": detail, "problem": problem}

@@ -1,6 +1,7 @@
 """Personal links, sessions and API tokens. Each is 256 random bits, of which only a hash is stored."""
 
 import hashlib
+import hmac
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
@@ -46,13 +47,26 @@ def with_links(connection: Connection) -> set[int]:
     return set(connection.scalars(select(credentials.c.person_id).where(credentials.c.kind == "link")))
 
 
-def new_links(connection: Connection, actor: Person | None, owners: list[Person], url: str) -> list[str]:
+def new_links(
+    connection: Connection, actor: Person | None, owners: list[Person], url: str, seed: str | None = None
+) -> list[str]:
     """A new link for each. Earlier ones still work, so exporting twice locks nobody out."""
+    _check_active(owners)
     if len(owners) == 1:
         audit.record(connection, actor, owners[0], "Link made")
     elif owners:
         audit.record(connection, actor, None, "Links made", f"for {len(owners)} people")
-    return [f"{url}/class/link/{_issue(connection, person, 'link')}" for person in owners]
+    return [link_to(url, _issue(connection, person, "link", seed=seed)) for person in owners]
+
+
+def link_to(url: str, secret: str) -> str:
+    return f"{url}/class/link/{secret}"
+
+
+def issued_with(connection: Connection, seed: str, persons: list[Person]) -> list[tuple[Person, str]]:
+    """The secrets that were made from this seed and still work, for a form that is sent a second time."""
+    stored = set(connection.scalars(select(credentials.c.digest).where(credentials.c.kind != "session")))
+    return [(person, secret) for person in persons if digest(secret := _derived(seed, person)) in stored]
 
 
 def new_session(connection: Connection, person: Person) -> str:
@@ -61,11 +75,14 @@ def new_session(connection: Connection, person: Person) -> str:
     return _issue(connection, person, "session")
 
 
-def new_token(connection: Connection, actor: Person | None, person: Person, label: str) -> str:
+def new_token(
+    connection: Connection, actor: Person | None, person: Person, label: str, seed: str | None = None
+) -> str:
+    _check_active([person])
     if len(held(connection, person, "token")) >= MAX_TOKENS:
         raise Refusal(f"A person may hold {MAX_TOKENS} API tokens. Revoke one first.", 409)
     audit.record(connection, actor, person, "API token made", label)
-    return _issue(connection, person, "token", label)
+    return _issue(connection, person, "token", label, seed)
 
 
 def withdraw(connection: Connection, person: Person, its_digest: str) -> None:
@@ -80,8 +97,22 @@ def revoke(connection: Connection, actor: Person | None, person: Person) -> None
     audit.record(connection, actor, person, "Links, sessions and tokens revoked")
 
 
-def _issue(connection: Connection, person: Person, kind: Kind, label: str = "") -> str:
-    secret, now = secrets.token_hex(32), utc_now()
+def _check_active(persons: list[Person]) -> None:
+    for person in persons:
+        if not person.active:
+            raise Refusal(
+                f"{person.name} has been dropped, and cannot sign in. Put them back in the class first.", 409
+            )
+
+
+def _derived(seed: str, person: Person) -> str:
+    return hmac.new(seed.encode(), person.key.encode(), "sha256").hexdigest()
+
+
+def _issue(
+    connection: Connection, person: Person, kind: Kind, label: str = "", seed: str | None = None
+) -> str:
+    secret, now = _derived(seed, person) if seed else secrets.token_hex(32), utc_now()
     row = {"digest": digest(secret), "person_id": person.id, "kind": kind, "label": label, "created_at": now}
     expiry = now + SESSION_LIFE if kind == "session" else None
     connection.execute(insert(credentials), row | {"expires_at": expiry})

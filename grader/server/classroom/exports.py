@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from grader.csv_cells import escape_formula
-from grader.server.classroom.marks import Gradebook, Row, show_points
+from grader.server.classroom.gradebook import Gradebook
+from grader.server.classroom.marks import Row
 from grader.server.classroom.people import Person
+from grader.server.classroom.wording import show_points
 
 Format = Literal["plain", "canvas", "moodle"]
 CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")

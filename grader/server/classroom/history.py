@@ -1,6 +1,6 @@
 """Reads submissions back, with their current results."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -40,16 +40,17 @@ def recent(
     problem: str | None = None,
     *,
     verdict: str | None = None,
+    held: Collection[str] = (),
     whole: bool = False,
     offset: int = 0,
     limit: int | None = None,
 ) -> Sequence[Entry]:
-    """Newest first. Only `whole` entries have the code and the report."""
+    """Newest first. Only `whole` entries have the code and the report. `verdict` skips what is `held`."""
     query = (_WHOLE if whole else _SUMMARY).where(submissions.c.person_id == person.id)
     if problem is not None:
         query = query.where(submissions.c.problem == problem)
     if verdict is not None:
-        query = query.where(results.c.verdict == verdict)
+        query = query.where(results.c.verdict == verdict, submissions.c.problem.not_in(held))
     return connection.execute(
         query.order_by(submissions.c.received_at.desc()).offset(offset).limit(limit)
     ).all()

@@ -48,6 +48,8 @@ class Insight:
     tests: list[Bar]
     mistakes: list[Bar]
     struggles: list[Struggle]
+    absent: list[Person]
+    """Those who have submitted nothing."""
 
 
 def insight(connection: Connection, problem: Problem) -> Insight:
@@ -65,6 +67,10 @@ def insight(connection: Connection, problem: Problem) -> Insight:
     for row in connection.execute(query):
         if row.person_id in students:
             attempts[row.person_id].append(row)
+
+    submitted = set(
+        connection.scalars(select(submissions.c.person_id).filter_by(problem=problem.slug).distinct())
+    )
 
     advice = {mistake.name: mistake.advice for mistake in problem.mistakes}
     titles: dict[str, str] = {}
@@ -91,6 +97,7 @@ def insight(connection: Connection, problem: Problem) -> Insight:
             Bar(advice.get(name) or name, n, mistakes_still[name]) for name, n in mistakes.most_common()
         ],
         struggles=sorted(struggles, key=lambda struggle: -struggle.attempts),
+        absent=[person for person in students.values() if person.id not in submitted],
     )
 
 

@@ -1,21 +1,18 @@
-"""Marks are never stored. They follow from the results, the current policy, extensions and overrides."""
+"""Marks are never stored. They are a pure function of the policy and of one person's record."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, select, true
-
-from grader.course import Course
-from grader.course.assignments import DEFAULT_POINTS, Assignment
-from grader.server.classroom import people
+from grader.course.assignments import Assignment
+from grader.course.policy import Policy
 from grader.server.classroom.people import Person
-from grader.server.storage.queries import CURRENT_RESULT
-from grader.server.storage.tables import extensions, overrides, results, submissions
+from grader.server.classroom.terms import Circumstances, Extension
 
-Standing = Literal["counts", "waiting", "closed", "over the cap"]
+Standing = Literal["counts", "waiting", "not loaded", "before the start", "closed", "over the cap"]
+NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class Attempt(NamedTuple):
@@ -25,6 +22,8 @@ class Attempt(NamedTuple):
     verdict: str | None
     score: float | None
     max_score: float | None
+    is_practice: bool = False
+    """No assignment was open to it when it was received."""
 
 
 class Assessed(NamedTuple):
@@ -32,11 +31,21 @@ class Assessed(NamedTuple):
     standing: Standing
     points: float | None = None
     penalty: float = 0
+    used_attempt: bool = False
 
 
 class Override(NamedTuple):
     points: float
     reason: str
+
+
+@dataclass(slots=True)
+class Record:
+    """All that is stored about one person and decides their marks. The dicts are by problem."""
+
+    circumstances: Circumstances = field(default_factory=Circumstances)
+    attempts: dict[str, list[Attempt]] = field(default_factory=dict)
+    overrides: dict[str, Override] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +68,7 @@ class Mark:
 
     @property
     def used(self) -> int:
-        return sum(
-            each.attempt.uses_attempt for each in self.attempts if each.standing in ("counts", "waiting")
-        )
+        return sum(each.used_attempt for each in self.attempts)
 
     @property
     def waiting(self) -> int:
@@ -72,13 +79,16 @@ class Mark:
 class Entry:
     """One person's marks for one assignment."""
 
+    own_terms: Assignment
     terms: Assignment
-    extension_reason: str | None
+    """The same, with the late days that it uses."""
+    extension: Extension | None
     marks: dict[str, Mark]
+    late_days: int = 0
 
     @property
     def points(self) -> float | None:
-        return _total([mark.points for mark in self.marks.values()])
+        return total(mark.points for mark in self.marks.values())
 
     @property
     def late(self) -> bool:
@@ -97,13 +107,23 @@ class Entry:
 class Row:
     person: Person
     entries: list[Entry]
+    circumstances: Circumstances
+    late_day_budget: int
 
     @property
     def points(self) -> float | None:
-        return _total([entry.points for entry in self.entries])
+        return total(entry.points for entry in self.entries)
+
+    @property
+    def late_days_left(self) -> int:
+        return self.late_day_budget - sum(entry.late_days for entry in self.entries)
+
+    def entry(self, slug: str) -> Entry | None:
+        return next((entry for entry in self.entries if slug in entry.marks), None)
 
     def mark(self, slug: str) -> Mark | None:
-        return next((entry.marks[slug] for entry in self.entries if slug in entry.marks), None)
+        entry = self.entry(slug)
+        return entry.marks[slug] if entry else None
 
     def assessed(self, slug: str, key: str) -> Assessed | None:
         """What one submission earns. None if its problem carries no marks."""
@@ -111,101 +131,96 @@ class Row:
         return next((each for each in mark.attempts if each.attempt.key == key), None) if mark else None
 
 
-@dataclass(frozen=True)
-class Gradebook:
-    assignments: list[Assignment]
-    rows: list[Row]
+def row_of(policy: Policy, person: Person, record: Record) -> Row:
+    """Late days go to assignments in the order in which they are due."""
+    circumstances = record.circumstances
+    left = budget = policy.late_days + circumstances.accommodation.extra_late_days
+    own = [circumstances.terms(assignment) for assignment in policy.marked]
+    entries = {}
+    for terms in sorted(own, key=lambda terms: terms.due or NEVER):
+        entries[terms.key] = entry = _best_entry(terms, record, late_days_allowed(terms, left))
+        left -= entry.late_days
+    return Row(person, [entries[terms.key] for terms in own], circumstances, budget)
 
-    @property
-    def waiting(self) -> int:
-        return sum(entry.waiting for row in self.rows for entry in row.entries)
+
+def late_days_allowed(terms: Assignment, left: int) -> int:
+    if terms.is_exam or terms.due is None:
+        return 0
+    return left if terms.max_late_days is None else min(left, terms.max_late_days)
 
 
-def marked_assignments(course: Course) -> list[Assignment]:
-    """In a course with no assignments, each problem is one."""
-    return course.assignments or [
-        Assignment(slug, problem.title, {slug: DEFAULT_POINTS}) for slug, problem in course.problems.items()
+def _best_entry(terms: Assignment, record: Record, allowed: int) -> Entry:
+    """Uses the fewest late days that give the best mark."""
+    best = _entry(terms, record, 0)
+    if not allowed:
+        return best
+    lateness = [
+        terms.days_late(each.received) for slug in terms.points for each in record.attempts.get(slug, ())
     ]
+    for days in range(1, min(allowed, max(lateness, default=0)) + 1):
+        entry = _entry(terms, record, days)
+        if _merit(entry) > _merit(best):
+            best = entry
+    return best
+
+
+def _merit(entry: Entry) -> float:
+    """While results are held, any work counts as right: the use of a late day must not give a score away."""
+    if not entry.terms.hold_results:
+        return entry.points or 0
+    attempts = (each for mark in entry.marks.values() for each in mark.attempts)
+    return sum(100 - each.penalty for each in attempts if each.standing == "counts")
+
+
+def _entry(own: Assignment, record: Record, late_days: int) -> Entry:
+    terms = own.with_late_days(late_days) if late_days else own
+    marks = {
+        slug: Mark(list(assess(record.attempts.get(slug, []), terms, slug)), record.overrides.get(slug))
+        for slug in terms.points
+    }
+    return Entry(own, terms, record.circumstances.extensions.get(terms.key), marks, late_days)
 
 
 def assess(attempts: list[Attempt], terms: Assignment, slug: str) -> Iterator[Assessed]:
-    """What each attempt earns, oldest first."""
-    used = 0
+    """What each attempt earns, oldest first.
+
+    Practice uses no attempt. It earns marks once an assignment or an extension covers it, but no more of it
+    does than the cap allows.
+    """
+    used = practised = 0
     for attempt in sorted(attempts):
-        if terms.has_closed(attempt.received):
+        is_practice = attempt.is_practice or not terms.has_opened(attempt.received)
+        if terms.is_exam and (terms.started is None or attempt.received < terms.started):
+            yield Assessed(attempt, "before the start")
+        elif terms.has_closed(attempt.received):
             yield Assessed(attempt, "closed")
-        elif terms.attempts is not None and used >= terms.attempts:
+        elif attempt.verdict == "invalid":
+            yield Assessed(attempt, "not loaded")
+        elif terms.attempts is not None and used + practised * is_practice >= terms.attempts:
             yield Assessed(attempt, "over the cap")
-        elif attempt.score is None:
-            yield Assessed(attempt, "waiting")
         else:
-            penalty = terms.penalty(attempt.received)
-            share = attempt.score / attempt.max_score if attempt.max_score else attempt.verdict == "passed"
-            points = round(terms.points[slug] * share * (100 - penalty) / 100, 2)
-            yield Assessed(attempt, "counts", points, penalty)
-        used += attempt.uses_attempt
+            uses = attempt.uses_attempt and not is_practice
+            used, practised = used + uses, practised + (attempt.uses_attempt and is_practice)
+            if attempt.score is None:
+                yield Assessed(attempt, "waiting", used_attempt=uses)
+            else:
+                share = (
+                    attempt.score / attempt.max_score if attempt.max_score else attempt.verdict == "passed"
+                )
+                penalty = terms.penalty(attempt.received)
+                yield Assessed(attempt, "counts", earned(terms.points[slug] * share, penalty), penalty, uses)
 
 
-def gradebook(
-    connection: Connection, course: Course, *, only: Person | None = None, regraded: str | None = None
-) -> Gradebook:
-    """Every student's marks, or one person's. `regraded` names a problem whose proposed results to use."""
-    attempts = _attempts(connection, only, regraded)
-    granted = {
-        (row.person_id, row.assignment): row
-        for row in connection.execute(select(extensions).where(_belongs(extensions, only)))
-    }
-    overridden = {
-        (row.person_id, row.problem): Override(row.points, row.reason)
-        for row in connection.execute(select(overrides).where(_belongs(overrides, only)))
-    }
-
-    def entry(person: Person, assignment: Assignment) -> Entry:
-        extension = granted.get((person.id, assignment.id))
-        terms = assignment.extended(extension.due, extension.extra_attempts) if extension else assignment
-        marks = {}
-        for slug in terms.points:
-            assessed = list(assess(attempts.get((person.id, slug), []), terms, slug))
-            marks[slug] = Mark(assessed, overridden.get((person.id, slug)))
-        return Entry(terms, extension.reason if extension else None, marks)
-
-    assignments = marked_assignments(course)
-    persons = [only] if only else people.students(connection)
-    return Gradebook(assignments, [Row(one, [entry(one, each) for each in assignments]) for one in persons])
+def earned(points: float, penalty: float) -> float:
+    return round_points(points * (100 - penalty) / 100)
 
 
-def _attempts(
-    connection: Connection, only: Person | None, regraded: str | None
-) -> dict[tuple[int, str], list[Attempt]]:
-    outcome = results.c["verdict", "score", "max_score"]
-    proposals = {}
-    if regraded:
-        proposed = select(submissions.c.key, *outcome).join(results).where(results.c.standing == "proposed")
-        proposals = {
-            key: rest for key, *rest in connection.execute(proposed.where(submissions.c.problem == regraded))
-        }
-    query = select(*submissions.c["person_id", "problem", "received_at", "key", "uses_attempt"], *outcome)
-    found = defaultdict(list)
-    for person, slug, *fields in connection.execute(
-        query.outerjoin(results, CURRENT_RESULT).where(_belongs(submissions, only))
-    ):
-        attempt = Attempt(*fields)
-        if proposal := proposals.get(attempt.key):
-            uses_attempt = attempt.uses_attempt and proposal[0] != "invalid"
-            attempt = Attempt(attempt.received, attempt.key, uses_attempt, *proposal)
-        found[person, slug].append(attempt)
-    return found
+def round_points(points: float) -> float:
+    """To two decimals, and halves go up. The small term is for a half that binary puts just below."""
+    return math.floor(points * 100 + 0.5 + 1e-7) / 100
 
 
-def _belongs(table: Table, person: Person | None) -> ColumnElement[bool]:
-    return table.c.person_id == person.id if person else true()
-
-
-def _total(parts: list[float | None]) -> float | None:
+def total(parts: Iterable[float | None]) -> float | None:
     """None, not zero, if nothing has a mark."""
     marked = [part for part in parts if part is not None]
-    return round(sum(marked), 2) if marked else None
-
-
-def show_points(points: float | None, blank: str = "") -> str:
-    return blank if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
+    return round_points(sum(marked)) if marked else None

@@ -1,10 +1,13 @@
 """Who is in the class. Until a roster is imported there is one person: the local user."""
 
+import re
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from anyascii import anyascii
 from sqlalchemy import Connection, Select, bindparam, insert, select
 
+from grader.course.assignments import is_in_section, listed_sections
 from grader.server.errors import Refusal
 from grader.server.storage import facts
 from grader.server.storage.database import Database
@@ -38,9 +41,35 @@ class Person:
     def is_instructor(self) -> bool:
         return self.role == "instructor"
 
-    def matches(self, search: str) -> bool:
-        text = f"{self.roster_id} {self.name} {self.email} {self.section} {self.role}".casefold()
-        return all(word in text for word in search.casefold().split())
+
+def matching(persons: list[Person], search: str) -> list[Person]:
+    """The people of a section, if that is what `search` names. Else those who have all its words."""
+    plain = _unaccented(search)
+    words = _words(plain)
+    if not words:
+        return persons
+    if in_section := [person for person in persons if is_in_section(_unaccented(person.section), plain)]:
+        return in_section
+
+    def has_words(person: Person) -> bool:
+        rest = _unaccented(f"{person.roster_id} {person.name} {person.email} {person.role}")
+        section = _words(_unaccented(person.section))
+        # The 2 of "Lab 2" is not the 2 in somebody's id.
+        if len(words) > 1 and any(word in section and not word.isdecimal() for word in words):
+            return all(
+                word in section if word.isdecimal() else word in rest or word in section for word in words
+            )
+        return all(word in rest or any(word in part for part in section) for word in words)
+
+    return list(filter(has_words, persons))
+
+
+def _unaccented(text: str) -> str:
+    return anyascii(text).casefold()
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", text)
 
 
 PEOPLE = select(*(people.c[field.name] for field in fields(Person)))
@@ -51,16 +80,31 @@ _LOCK = select(people.c.id).where(people.c.id == bindparam("person")).with_for_u
 def fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Person]:
     """The people that a narrowing of PEOPLE selects, by name."""
     found = [Person(*row) for row in connection.execute(query)]
-    return sorted(found, key=lambda person: (person.name.casefold(), person.roster_id))
+    return sorted(found, key=lambda person: (_unaccented(person.name), person.roster_id or ""))
 
 
 def everyone(connection: Connection) -> list[Person]:
     return fetch(connection, ON_ROSTER)
 
 
+def active(connection: Connection) -> list[Person]:
+    return fetch(connection, ON_ROSTER.where(people.c.active))
+
+
 def students(connection: Connection) -> list[Person]:
     """Those who get marks."""
     return fetch(connection, ON_ROSTER.where(people.c.role == "student", people.c.active))
+
+
+def section_cells(connection: Connection) -> list[str]:
+    """What the students' entries say, each once. One can name several sections."""
+    query = select(people.c.section).where(people.c.role == "student", people.c.active).distinct()
+    return list(connection.scalars(query))
+
+
+def sections(connection: Connection) -> list[str]:
+    names = {name for cell in section_cells(connection) for name in listed_sections(cell)}
+    return sorted(names, key=_unaccented)
 
 
 def by_key(connection: Connection, key: str) -> Person:

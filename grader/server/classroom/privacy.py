@@ -9,11 +9,14 @@ from sqlalchemy import Connection, Table, delete, select
 
 from grader.server.classroom import audit
 from grader.server.classroom.people import Person
+from grader.server.classroom.visibility import Visibility
 from grader.server.storage.database import Database
 from grader.server.storage.tables import (
+    accommodations,
     credentials,
     displaced_drafts,
     drafts,
+    exam_starts,
     extensions,
     overrides,
     people,
@@ -23,17 +26,26 @@ from grader.server.storage.tables import (
 )
 
 
-def export(connection: Connection, person: Person) -> str:
-    """JSON. Of links, sessions and tokens it holds only when they were made."""
+def export(connection: Connection, person: Person, sight: Visibility | None = None) -> str:
+    """JSON. Of links, sessions and tokens it holds only when they were made.
+
+    With `sight` it is for the person themselves, and leaves out results that are held.
+    """
+
+    def is_shown(problem: str | None) -> bool:
+        return sight is None or sight.may_see_mark(problem)
 
     def rows(table: Table, *columns: str) -> list[dict[str, Any]]:
         query = select(*table.c[columns]).where(table.c.person_id == person.id)
         return [dict(row) for row in connection.execute(query).mappings()]
 
     graded = defaultdict(list)
-    query = select(submissions.c.key, *results.c["standing", "graded_at", "report"]).join(results)
+    query = select(*submissions.c["key", "problem"], *results.c["standing", "graded_at", "report"]).join(
+        results
+    )
     decided = query.where(submissions.c.person_id == person.id, results.c.standing != "proposed")
-    for key, standing, graded_at, report in connection.execute(decided.order_by(results.c.id)):
+    for key, slug, standing, graded_at, stored in connection.execute(decided.order_by(results.c.id)):
+        report = sight.report(slug, stored) if sight else stored
         graded[key].append(
             {"current": standing == "current", "graded_at": graded_at, "report": json.loads(report)}
         )
@@ -48,11 +60,17 @@ def export(connection: Connection, person: Person) -> str:
         "drafts": rows(drafts, "problem", "edited_at", "code"),
         "displaced_drafts": rows(displaced_drafts, "problem", "edited_at", "code"),
         "practice_runs": rows(practice_runs, "problem", "received_at", "code"),
-        "extensions": rows(extensions, "assignment", "due", "extra_attempts", "reason"),
-        "overrides": rows(overrides, "problem", "points", "reason"),
+        "extensions": rows(extensions, "assignment", "due", "extra_attempts", "extra_minutes", "reason"),
+        "accommodations": rows(accommodations, "extra_days", "time_factor", "extra_late_days"),
+        "exam_starts": rows(exam_starts, "assignment", "started_at"),
+        "overrides": [
+            row for row in rows(overrides, "problem", "points", "reason") if is_shown(row["problem"])
+        ],
         "credentials": rows(credentials, "kind", "label", "created_at", "expires_at"),
         "log": [
-            {"at": e.at, "action": e.action, "detail": e.detail} for e in audit.entries(connection, person)
+            {"at": e.at, "action": e.action, "detail": e.detail}
+            for e in audit.entries(connection, person)
+            if is_shown(e.problem)
         ],
     }
     return json.dumps(everything, indent=2, default=datetime.isoformat)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
-from grader.course import Course, Problem
-from grader.server.classroom import audit, marks
+from grader.course import Problem
+from grader.server.classroom import audit, gradebook, people, policies
 from grader.server.classroom.people import Person
+from grader.server.classroom.wording import from_to
 from grader.server.errors import Refusal
 from grader.server.storage.columns import utc_now
 from grader.server.storage.queries import CURRENT_RESULT, awaiting_regrade
@@ -16,6 +17,8 @@ from grader.server.storage.tables import regrades, results, submissions
 @dataclass(frozen=True)
 class Change:
     person: Person
+    problem: str
+    """The one that is regraded, or another whose late days move."""
     before: float | None
     after: float | None
 
@@ -45,7 +48,7 @@ def start(connection: Connection, actor: Person, problem: Problem) -> None:
     audit.record(connection, actor, None, "Regrade started", f"{problem.slug}, version {problem.version}")
 
 
-def preview(connection: Connection, course: Course, problem: Problem) -> Preview | None:
+def preview(connection: Connection, problem: Problem) -> Preview | None:
     regrade = connection.execute(select(regrades).where(regrades.c.problem == problem.slug)).first()
     if regrade is None:
         return None
@@ -53,14 +56,14 @@ def preview(connection: Connection, course: Course, problem: Problem) -> Preview
         connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
         for query in (_proposed_for(problem), awaiting_regrade(regrade.id))
     )
-    changes = [] if remaining else _changes(connection, course, problem.slug)
+    changes = [] if remaining else _changes(connection, problem.slug)
     return Preview(regrade.id, done, remaining, regrade.problem_version != problem.version, changes)
 
 
-def apply(connection: Connection, course: Course, actor: Person, problem: Problem, previewed: int) -> None:
+def apply(connection: Connection, actor: Person, problem: Problem, previewed: int) -> None:
     """`previewed` is the id of the regrade whose preview the instructor saw."""
     connection.execute(select(regrades.c.id).where(regrades.c.id == previewed).with_for_update())
-    found = preview(connection, course, problem)
+    found = preview(connection, problem)
     if found is None or found.id != previewed:
         raise Refusal("That regrade has been applied, discarded or started again. Reload the page.", 409)
     if found.outdated:
@@ -74,8 +77,8 @@ def apply(connection: Connection, course: Course, actor: Person, problem: Proble
         connection.execute(update(results).where(*chosen).values(standing=new))
     connection.execute(delete(regrades).where(regrades.c.id == found.id))
     for change in found.changes:
-        before, after = (marks.show_points(points, "no mark") for points in (change.before, change.after))
-        audit.record(connection, actor, change.person, "Regraded", f"{problem.slug}: {before} → {after}")
+        detail = f"{change.problem}: {from_to(change.before, change.after)}"
+        audit.record(connection, actor, change.person, "Regraded", detail, problem=change.problem)
     summary = f"{problem.slug}, version {problem.version}. Marks changed: {len(found.changes)}."
     audit.record(connection, actor, None, "Regrade applied", summary)
 
@@ -92,12 +95,16 @@ def _proposed_for(problem: Problem) -> Select[int]:
     return query.where(submissions.c.problem == problem.slug, results.c.standing == "proposed")
 
 
-def _changes(connection: Connection, course: Course, slug: str) -> list[Change]:
-    now = marks.gradebook(connection, course).rows
-    then = {row.person.id: row.mark(slug) for row in marks.gradebook(connection, course, regraded=slug).rows}
-    pairs = ((row.person, row.mark(slug), then.get(row.person.id)) for row in now)
+def _changes(connection: Connection, slug: str) -> list[Change]:
+    policy, students = policies.current(connection), people.students(connection)
+    records = gradebook.records(connection, students)
+    now = gradebook.worked_out(policy, students, records).rows
+    gradebook.use_proposed_results(connection, records, slug)
+    then = gradebook.worked_out(policy, students, records).rows
     return [
-        Change(who, old.points, new.points)
-        for who, old, new in pairs
-        if old and new and old.points != new.points
+        Change(old_row.person, problem, mark.points, new.marks[problem].points)
+        for old_row, new_row in zip(now, then, strict=True)
+        for old, new in zip(old_row.entries, new_row.entries, strict=True)
+        for problem, mark in old.marks.items()
+        if mark.points != new.marks[problem].points
     ]

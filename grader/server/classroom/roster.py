@@ -29,7 +29,7 @@ class Update:
             elif name == "canvas":
                 parts.append("Canvas's columns stored")
             else:
-                parts.append(f"{name}: {getattr(self.person, name) or 'none'} → {value}")
+                parts.append(f"{name}: {getattr(self.person, name) or 'none'} → {value or 'none'}")
         return "; ".join(parts)
 
 

@@ -1,34 +1,47 @@
-"""What an assignment's times and cap are for one person, and what they have left."""
+"""What an assignment's times and limits are for one person."""
 
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
-
-from grader.course import Course
 from grader.course.assignments import Assignment
-from grader.server.classroom.people import Person
-from grader.server.storage.tables import extensions, submissions
 
 
-def terms_for(connection: Connection, assignment: Assignment, person: Person) -> Assignment:
-    query = select(extensions.c.due, extensions.c.extra_attempts).where(
-        extensions.c.person_id == person.id, extensions.c.assignment == assignment.id
-    )
-    extension = connection.execute(query).first()
-    return assignment.extended(*extension) if extension else assignment
+class Extension(NamedTuple):
+    due: datetime | None
+    extra_attempts: int
+    extra_minutes: int
+    reason: str
 
 
-def attempts_left(
-    connection: Connection, terms: Assignment, person: Person, slug: str, now: datetime
-) -> int | None:
-    """None if there is no cap. There is none for staff, nor for practice after the closing time."""
-    if terms.attempts is None or terms.has_closed(now) or person.is_staff:
-        return None
-    theirs = (submissions.c.person_id == person.id, submissions.c.problem == slug)
-    used = connection.execute(select(func.count()).where(*theirs, submissions.c.uses_attempt)).scalar_one()
-    return max(0, terms.attempts - used)
+class Accommodation(NamedTuple):
+    """Stands for every assignment."""
+
+    extra_days: int = 0
+    time_factor: float = 1
+    extra_late_days: int = 0
 
 
-def clock_time(moment: datetime, course: Course, *, seconds: bool = False) -> str:
-    """A time as the course's clocks show it."""
-    return moment.astimezone(course.zone).strftime(f"%a %d %b %Y, %H:%M{':%S' if seconds else ''} %Z")
+@dataclass(slots=True)
+class Circumstances:
+    """All that makes one person's terms differ from the policy's. The dicts are by assignment key."""
+
+    section: str = ""
+    accommodation: Accommodation = field(default_factory=Accommodation)
+    extensions: dict[str, Extension] = field(default_factory=dict)
+    exam_starts: dict[str, datetime] = field(default_factory=dict)
+
+    def terms(self, assignment: Assignment) -> Assignment:
+        """Before late days, which depend on the person's results."""
+        terms = self.standing_terms(assignment)
+        if extension := self.extensions.get(assignment.key):
+            terms = terms.extended(extension.due, extension.extra_attempts, extension.extra_minutes)
+        started = self.exam_starts.get(assignment.key)
+        return terms.timed(started) if started else terms
+
+    def standing_terms(self, assignment: Assignment) -> Assignment:
+        """By section and accommodation alone. Extra days do not move an exam."""
+        terms = assignment.for_section(self.section)
+        if terms.exam_minutes is None:
+            return terms.days_later(self.accommodation.extra_days)
+        return terms.extended(None, extra_minutes=terms.exam_minutes * (self.accommodation.time_factor - 1))

@@ -1,7 +1,7 @@
 """The queue of several machines. Procrastinate leases the jobs, retries them and wakes the workers.
 
-There is one Procrastinate queue for each course version, and the server that started last says which one
-is in force, so a worker with other tests gets no jobs.
+There is one Procrastinate queue for each course version, and the server that last started or loaded a
+course says which one is in force, so a worker with other tests gets no jobs.
 """
 
 import asyncio
@@ -51,7 +51,7 @@ class DistributedQueue:
         self,
         database: Database,
         pool: "JudgePool | None",
-        course: Course,
+        course: Callable[[], Course],
         waiters: Waiters | None,
         *,
         judges: int,
@@ -63,21 +63,15 @@ class DistributedQueue:
         self._waiters = waiters
         self._judges = judges
         self._max_queue = max_queue
-        self._app = App(connector=self._connector())
-        retry = RetryStrategy(max_attempts=grading.TRIES)
-        self._app.task(name="grade", pass_context=True, retry=retry)(self._grade)
-        self._app.task(name="practise")(self._practise)
         # Never opened: jobs are queued on our own connections, which are not asynchronous.
         self._deferring = App(connector=SyncPsycopgConnector())
-        self._periodic("reclaim", self._reclaim, seconds=5)
-        self._periodic("sweep", lambda timestamp: self.sweep(), seconds=30)
         with database.write_alone() as connection:
             if connection.scalar(select(func.to_regclass("procrastinate_jobs"))) is None:
                 _driver(connection).execute(SchemaManager.get_schema())
 
     def submit(self, course: Course, handin: Handin) -> None:
         with self._database.write() as connection:
-            job = intake.accept(connection, course, handin, self._max_queue)
+            job = intake.accept(connection, handin, self._max_queue)
             self._defer(connection, facts.get(connection, "course_version"), job)
 
     def practise(self, handin: Handin, *, is_limited: bool) -> None:
@@ -87,16 +81,17 @@ class DistributedQueue:
 
     def sweep(self) -> None:
         practice.delete_old(self._database)
+        course = self._course()
         with self._database.write_alone() as connection:
-            if not self._is_in_force(connection):
+            if not _is_in_force(connection, course):
                 return
             # In this order, a submission that arrives between the two reads is not queued twice.
-            jobs = [*outstanding(connection, self._course), *practice.outstanding(connection, self._course)]
-            in_hand = connection.scalars(_IN_HAND, {"queue": _queue_name(self._course.version)})
+            jobs = [*outstanding(connection, course), *practice.outstanding(connection, course)]
+            in_hand = connection.scalars(_IN_HAND, {"queue": _queue_name(course.version)})
             taken = {(args.get("key"), args.get("regrade")) for args in in_hand}
             for job in jobs:
                 if (job.key, job.regrade) not in taken:
-                    self._defer(connection, self._course.version, job)
+                    self._defer(connection, course.version, job)
 
     def is_running(self, key: str) -> bool:
         return False  # workers say so in the table
@@ -121,9 +116,19 @@ class DistributedQueue:
     def _connector(self) -> PsycopgConnector:
         return PsycopgConnector(conninfo=self._database.conninfo, min_size=1, max_size=4)
 
-    def _periodic(self, name: str, function: Callable[..., Any], *, seconds: int) -> None:
-        task = self._app.task(name=name, queue=_queue_name(self._course.version), priority=1)(function)
-        self._app.periodic(cron=f"* * * * * */{seconds}", periodic_id=self._course.version)(task)
+    def _worker_app(self, version: str) -> App:
+        app = App(connector=self._connector())
+        retry = RetryStrategy(max_attempts=grading.TRIES)
+        app.task(name="grade", pass_context=True, retry=retry)(self._grade)
+        app.task(name="practise")(self._practise)
+
+        def periodic(name: str, function: Callable[..., Any], *, seconds: int) -> None:
+            task = app.task(name=name, queue=_queue_name(version), priority=1, pass_context=True)(function)
+            app.periodic(cron=f"* * * * * */{seconds}", periodic_id=version)(task)
+
+        periodic("reclaim", _reclaim, seconds=5)
+        periodic("sweep", lambda context, timestamp: self.sweep(), seconds=30)
+        return app
 
     def _defer(self, connection: Connection, version: str | None, job: Job) -> None:
         """In the caller's transaction, so that a submission and its job are stored together."""
@@ -139,25 +144,26 @@ class DistributedQueue:
         else:
             deferrer.defer(key=job.key, lane=job.lane, regrade=job.regrade)
 
-    def _is_in_force(self, connection: Connection) -> bool:
-        return facts.get(connection, "course_version") == self._course.version
-
     async def _work(self) -> None:
         """Works while this course is the server's, and stands by while it is not."""
-        if not await asyncio.to_thread(self._may_work):
+        if not await asyncio.to_thread(self._may_work, self._course()):
             with self._database.read() as connection:
                 theirs = facts.get(connection, "course_version")
             log.warning(
-                "not grading: the course differs from the server's", ours=self._course.version, theirs=theirs
+                "not grading: the course differs from the server's",
+                ours=self._course().version,
+                theirs=theirs,
             )
-            while not await asyncio.to_thread(self._may_work):
+            while not await asyncio.to_thread(self._may_work, self._course()):
                 await asyncio.sleep(HEARTBEAT_SECONDS)
-        async with self._app.open_async():
-            log.info("worker started", course_version=self._course.version, judges=self._judges)
+        course = self._course()
+        await asyncio.to_thread(self.sweep)
+        async with self._worker_app(course.version).open_async() as app:
+            log.info("worker started", course_version=course.version, judges=self._judges)
             worker = asyncio.create_task(
-                self._app.run_worker_async(
+                app.run_worker_async(
                     name=socket.gethostname(),
-                    queues=[_queue_name(self._course.version)],
+                    queues=[_queue_name(course.version)],
                     concurrency=self._judges,
                     delete_jobs="always",
                     install_signal_handlers=False,
@@ -167,26 +173,26 @@ class DistributedQueue:
                 )
             )
             try:
-                while not worker.done() and await asyncio.to_thread(self._may_work):
+                while not worker.done() and await asyncio.to_thread(self._may_work, course):
                     await asyncio.wait([worker], timeout=HEARTBEAT_SECONDS)
             finally:
                 worker.cancel()  # it finishes the jobs that it has begun
                 with suppress(asyncio.CancelledError):
                     await worker
 
-    def _may_work(self) -> bool:
+    def _may_work(self, course: Course) -> bool:
         with self._database.read() as connection:
-            return self._is_in_force(connection)
+            return _is_in_force(connection, course)
 
     def _grade(self, context: JobContext, key: str, lane: str | None, regrade: int | None) -> None:
         assert self._pool is not None
-        job = Job(key, lane, regrade)
+        job, course = Job(key, lane, regrade), self._course()
         with self._database.write() as connection:
-            if not self._is_in_force(connection):
+            if not _is_in_force(connection, course):
                 return  # the sweep of the course that is in force queues it again
             waiting = (submissions.c.key == key, submissions.c.state == "queued")
             connection.execute(update(submissions).where(*waiting).values(state="running"))
-        report = grading.grade_stored(self._database, self._pool, self._course, job)
+        report = grading.grade_stored(self._database, self._pool, course, job)
         if report is None:
             return
         if report.verdict == "grader_error" and lane and context.job.attempts + 1 < grading.TRIES:
@@ -197,18 +203,10 @@ class DistributedQueue:
 
     def _practise(self, key: str) -> None:
         assert self._pool is not None
-        if self._may_work():
-            practice.run(self._database, self._pool, self._course, Job(key, None, is_practice=True))
+        if self._may_work(course := self._course()):
+            practice.run(self._database, self._pool, course, Job(key, None, is_practice=True))
             with self._database.write() as connection:
                 connection.execute(select(func.pg_notify(RESULTS_CHANNEL, key)))
-
-    async def _reclaim(self, timestamp: int) -> None:
-        manager = self._app.job_manager
-        for job in await manager.get_stalled_jobs(seconds_since_heartbeat=LEASE_SECONDS):
-            log.warning(
-                "a worker has stalled; its job is queued again", submission=job.task_kwargs.get("key")
-            )
-            await manager.retry_job(job)
 
     async def _listen(self) -> None:
         async def wake(*, channel: str, payload: str) -> None:
@@ -217,6 +215,17 @@ class DistributedQueue:
 
         async with App(connector=self._connector()).open_async() as app:
             await app.connector.listen_notify(on_notification=wake, channels=[RESULTS_CHANNEL])
+
+
+async def _reclaim(context: JobContext, timestamp: int) -> None:
+    manager = context.app.job_manager
+    for job in await manager.get_stalled_jobs(seconds_since_heartbeat=LEASE_SECONDS):
+        log.warning("a worker has stalled; its job is queued again", submission=job.task_kwargs.get("key"))
+        await manager.retry_job(job)
+
+
+def _is_in_force(connection: Connection, course: Course) -> bool:
+    return facts.get(connection, "course_version") == course.version
 
 
 async def _supervise(services: Sequence[Callable[[], Awaitable[None]]], stopping: threading.Event) -> None:

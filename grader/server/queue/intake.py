@@ -4,9 +4,8 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, bindparam, func, insert, select
 
-from grader.course import Course
-from grader.server.classroom import people
-from grader.server.classroom.terms import attempts_left, terms_for
+from grader.server.classroom import gradebook, people, policies
+from grader.server.classroom.outlook import outlook
 from grader.server.errors import Refusal
 from grader.server.queue.jobs import IS_PENDING, Handin, Job, lane_of
 from grader.server.storage.tables import submissions
@@ -23,15 +22,16 @@ _OWN = select(
 _INSERT = insert(submissions)
 
 
-def accept(connection: Connection, course: Course, handin: Handin, max_queue: int) -> Job:
+def accept(connection: Connection, handin: Handin, max_queue: int) -> Job:
     person = handin.person
     pending = 0 if person.is_local else _check_share(connection, handin)
-    _check_cap(connection, course, handin, pending)
+    is_practice = not _counts(connection, handin, pending)
     if connection.execute(_DEPTH).scalar_one() >= max_queue:
         raise Refusal("The grading queue is full. Submit again in a moment.", 429, retry_after=5)
     row = {"key": handin.key, "person_id": person.id, "problem": handin.problem, "code": handin.code}
     receipt = {"received_at": handin.received, "idempotency_key": handin.idempotency_key}
-    connection.execute(_INSERT, row | receipt | {"state": "queued", "uses_attempt": True})
+    standing = {"state": "queued", "uses_attempt": True, "is_practice": is_practice}
+    connection.execute(_INSERT, row | receipt | standing)
     return Job(handin.key, lane_of(handin.key, person.key, local=person.is_local))
 
 
@@ -49,13 +49,18 @@ def _check_share(connection: Connection, handin: Handin) -> int:
     return int(pending)
 
 
-def _check_cap(connection: Connection, course: Course, handin: Handin, pending: int) -> None:
-    assignment = course.assignment_of(handin.problem)
-    if assignment is None or assignment.attempts is None:
-        return
-    terms = terms_for(connection, assignment, handin.person)
-    if attempts_left(connection, terms, handin.person, handin.problem, handin.received) == 0:
-        message = f"You have no attempts left at this problem: the limit is {terms.attempts}."
+def _counts(connection: Connection, handin: Handin, pending: int) -> bool:
+    """Whether an assignment is open to the submission. Raises a Refusal if its attempts are used up."""
+    policy = policies.current(connection)
+    if handin.person.is_staff or policy.assignment_of(handin.problem) is None:
+        return False
+    row = gradebook.row_for(connection, policy, handin.person)
+    entry = row.entry(handin.problem)
+    if entry is None or not (ahead := outlook(row, entry, handin.received)).counts:
+        return False
+    if ahead.attempts_left(handin.problem) == 0:
+        message = f"You have no attempts left at this problem: the limit is {ahead.terms.attempts}."
         if pending:
             message += " A submission that is still waiting gives its attempt back if it does not load."
         raise Refusal(message, 403)
+    return True

@@ -48,7 +48,7 @@ class LocalQueue:
         """A free judge starts while the disk is flushed. Its result waits for that, as all writes do."""
         try:
             with self._database.write() as connection:
-                job = intake.accept(connection, course, handin, self._max_queue)
+                job = intake.accept(connection, handin, self._max_queue)
                 self._unflushed[job.key] = (course.problems[handin.problem], handin.code)
                 self._lanes.put(job)
         finally:

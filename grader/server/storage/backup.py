@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 from grader.server.errors import Refusal
 from grader.server.storage import facts
 from grader.server.storage.database import Database, open_file
-from grader.server.storage.tables import metadata, people, submissions
+from grader.server.storage.tables import metadata, submissions
 
 
 def back_up(database: Database, path: Path) -> int:
@@ -43,8 +43,8 @@ def restore(path: Path, database: Database) -> int:
         with open_file(draft) as copy, copy.snapshot() as source, database.write_alone() as target:
             if facts.get(target, "classroom") or _count_submissions(target):
                 raise Refusal(f"{database} is in use. Restore into a new folder or an empty database.")
-            target.execute(delete(people))
-            target.execute(delete(metadata.tables["facts"]))
+            for table in reversed(metadata.sorted_tables):
+                target.execute(delete(table))
             count = _copy(source, target)
             if database.is_postgres:
                 _advance_sequences(target)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     Integer,
     MetaData,
     Table,
+    false,
     text,
 )
 
@@ -79,6 +80,7 @@ submissions = Table(
     Column("uses_attempt", Boolean, nullable=False),  # until a result is `invalid` or `grader_error`
     Column("code", Verbatim, nullable=False),
     Column("idempotency_key", Words),
+    Column("is_practice", Boolean, nullable=False, server_default=false()),  # nothing was open to it then
     Index(None, "person_id", "received_at"),
     Index(None, "person_id", "idempotency_key", unique=True),
     Index(None, "problem"),
@@ -159,10 +161,53 @@ extensions = Table(
     "extensions",
     metadata,
     _owner(primary_key=True),
-    Column("assignment", Words, primary_key=True),
+    Column("assignment", Words, primary_key=True),  # its key
     Column("due", Instant),
     Column("extra_attempts", Integer, nullable=False),
     Column("reason", Words, nullable=False),
+    Column("extra_minutes", Integer, nullable=False, server_default="0"),
+)
+
+accommodations = Table(
+    "accommodations",
+    metadata,
+    _owner(primary_key=True),
+    Column("extra_days", Integer, nullable=False),
+    Column("time_factor", Double, nullable=False),
+    Column("extra_late_days", Integer, nullable=False),
+)
+
+exam_starts = Table(
+    "exam_starts",
+    metadata,
+    _owner(primary_key=True),
+    Column("assignment", Words, primary_key=True),  # its key
+    Column("started_at", Instant, nullable=False),
+)
+
+policies = Table(
+    "policies",
+    metadata,
+    Column("id", Integer, primary_key=True),  # the highest is in force
+    Column("key", Words, nullable=False),  # random, so that a process can keep what it has parsed
+    Column("document", Words, nullable=False),  # a PolicyDocument as JSON
+    sqlite_autoincrement=True,
+)
+
+student_views = Table(
+    "student_views",
+    metadata,
+    Column("session", Words, ForeignKey("credentials.digest", ondelete="CASCADE"), primary_key=True),
+    _owner(),  # the student whom the session's instructor is viewing as
+    Column("key", Words, nullable=False),  # in place of the student's, so that the browser keeps them apart
+)
+
+form_posts = Table(
+    "form_posts",
+    metadata,
+    Column("digest", Words, primary_key=True),
+    Column("salt", Words, nullable=False),
+    Column("at", Instant, nullable=False),
 )
 
 overrides = Table(
@@ -183,5 +228,6 @@ events = Table(
     Column("person_id", Integer, ForeignKey("people.id", ondelete="CASCADE")),
     Column("action", Words, nullable=False),
     Column("detail", Words, nullable=False),
+    Column("problem", Words),  # if `detail` gives its mark, which may be held
     Index(None, "person_id"),
 )

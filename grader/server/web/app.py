@@ -14,11 +14,23 @@ from starlette.types import Receive, Scope, Send
 from grader.server.errors import Refusal
 from grader.server.logs import log
 from grader.server.services import Services
-from grader.server.web import api, drafts, me, oidc, practice, submissions
+from grader.server.web import api, assignments, drafts, me, oidc, practice, submissions
 from grader.server.web.guards import Guards
+from grader.server.web.once import AlreadyDone
 from grader.server.web.openapi import DescribedApp
-from grader.server.web.pages import account, person, problems, roster, staff, student
-from grader.server.web.render import page
+from grader.server.web.pages import (
+    account,
+    course,
+    exams,
+    extensions,
+    person,
+    policy,
+    problems,
+    roster,
+    staff,
+    student,
+)
+from grader.server.web.render import go_to, page, wants_html
 from grader.server.web.site import SiteFiles
 
 ROUTERS = [
@@ -29,6 +41,7 @@ ROUTERS = [
         me,
         drafts,
         api,
+        assignments,
         account,
         oidc,
         student,
@@ -36,6 +49,10 @@ ROUTERS = [
         roster,
         person,
         problems,
+        policy,
+        course,
+        extensions,
+        exams,
     )
 ]
 
@@ -71,7 +88,13 @@ def create_app(services: Services) -> FastAPI:
     app.add_middleware(Guards, services.settings)
     for kind in (Refusal, HTTPException, RequestValidationError, exc.OperationalError, exc.TimeoutError):
         app.add_exception_handler(kind, _answer_error)
+    app.add_exception_handler(AlreadyDone, _answer_repeat)
     return app
+
+
+async def _answer_repeat(request: Request, error: Exception) -> Response:
+    assert isinstance(error, AlreadyDone)
+    return go_to(error.location)
 
 
 async def _answer_error(request: Request, error: Exception) -> Response:
@@ -82,7 +105,7 @@ async def _answer_error(request: Request, error: Exception) -> Response:
     if refusal.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     path = request.scope["path"]
-    if not path.startswith("/api/") and "text/html" in request.headers.get("accept", ""):
+    if not path.startswith("/api/") and wants_html(request):
         if refusal.status == 401:
             query = f"?{urlencode({'next': path})}" if request.method == "GET" else ""
             return RedirectResponse(f"/class/sign-in{query}", 303)

@@ -25,4 +25,8 @@ def _tighten_report(schemas: dict[str, Any]) -> None:
             # A field with a default is written like any other.
             optional = ADDED_LATER.get(name, set())
             schema["required"] = [field for field in schema["properties"] if field not in optional]
+    held = (
+        "Present while results are held. The secret tests are left out, and `verdict` is that of the others."
+    )
+    schemas["Report"]["properties"]["held"] = {"type": "boolean", "description": held}
     schemas["Shown"]["properties"]["marks"]["items"] |= {"minItems": 2, "maxItems": 2}

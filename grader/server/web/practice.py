@@ -8,13 +8,14 @@ from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
 
 from grader.judge.spec import HIDDEN
+from grader.server.classroom.visibility import Visibility
 from grader.server.errors import Refusal
 from grader.server.queue import practice
 from grader.server.queue.jobs import Handin
 from grader.server.services import Services
 from grader.server.storage.columns import utc_now
 from grader.server.web import schemas
-from grader.server.web.access import Member, Server, visible_problem
+from grader.server.web.access import Member, Server, Sight, visible_problem
 from grader.server.web.submissions import MAX_WAIT, IdempotencyKey, Wait, check_size
 
 router = APIRouter(prefix="/api/v1/practice", responses=schemas.errors("4XX", 503))
@@ -28,6 +29,7 @@ router = APIRouter(prefix="/api/v1/practice", responses=schemas.errors("4XX", 50
 async def practise(
     server: Server,
     person: Member,
+    sight: Sight,
     body: schemas.NewSubmission,
     wait: Wait = 30,
     idempotency_key: IdempotencyKey = None,
@@ -39,15 +41,18 @@ async def practise(
     identity = [person.key, idempotency_key or secrets.token_hex(16), body.problem, body.code]
     key = hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
     with server.waiters.watch(key) as waiter:
-        await run_in_threadpool(_start, server, Handin(key, person, body.problem, body.code, utc_now()))
+        await run_in_threadpool(
+            _start, server, sight, Handin(key, person, body.problem, body.code, utc_now())
+        )
         if not (report := await run_in_threadpool(_report_of, server, key)):
             await asyncio.wait([waiter], timeout=min(wait, MAX_WAIT))
             report = await run_in_threadpool(_report_of, server, key)
+    report = report and sight.report(body.problem, report, is_practice=True)
     return Response(f'{{"report":{report or "null"}}}', 200 if report else 202, media_type="application/json")
 
 
-def _start(server: Services, handin: Handin) -> None:
-    problem = visible_problem(server, server.source.refresh().course, handin.person, handin.problem)
+def _start(server: Services, sight: Visibility, handin: Handin) -> None:
+    problem = visible_problem(server.source.refresh().course, sight, handin.problem)
     check_size(handin.code)
     if not problem.server_only_packages:
         raise Refusal("This problem's tests run in the browser, so the server does not run them as practice.")

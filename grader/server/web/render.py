@@ -1,14 +1,17 @@
 """The classroom's pages: plain HTML forms, in the site's theme."""
 
+import secrets
 from pathlib import Path
 from typing import Any
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
-from grader.server.classroom.marks import show_points
-from grader.server.classroom.terms import clock_time
+from grader.course.policy import Policy
+from grader.server.classroom import policies, wording
+from grader.server.classroom.outlook import by_date
 from grader.server.storage.columns import utc_now
 from grader.server.web.access import services_of
 
@@ -28,13 +31,21 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {"points": show_points, "time": clock_time}
+_templates.filters |= {"points": wording.show_points, "time": wording.clock_time, "counted": wording.counted}
+_templates.globals |= {"wording": wording, "by_date": by_date}
 
 
 def page(request: Request, template: str, *, status: int = 200, **values: Any) -> Response:
+    services = services_of(request)
+    if template != "refusal" and "policy" not in values:  # The refusal may be that the database is down.
+        with services.database.read() as connection:
+            values["policy"] = policies.current(connection)
     html = _templates.get_template(f"{template}.html").render(
         me=getattr(request.state, "person", None),
-        course=services_of(request).course,
+        viewer=getattr(request.state, "viewer", None),
+        course=services.course,
+        zone=values.get("policy", Policy()).zone,
+        once=Markup('<input type="hidden" name="once" value="{}">').format(secrets.token_hex(32)),
         path=request.scope["path"],
         now=utc_now(),
         status=status,
@@ -45,8 +56,12 @@ def page(request: Request, template: str, *, status: int = 200, **values: Any) -
 
 def download(name: str, content: bytes) -> Response:
     """`name` is ours, never a user's."""
-    media_type = "text/csv" if name.endswith(".csv") else "application/json"
+    media_type = {".csv": "text/csv", ".json": "application/json"}.get(Path(name).suffix, "text/plain")
     return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, media_type)
+
+
+def wants_html(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "")
 
 
 def go_to(path: str) -> Response:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from grader.course import assignments
 from grader.course.problem import Difficulty
 from grader.judge.report import Report
 from grader.limits import MAX_CODE_KIB
@@ -67,6 +68,30 @@ class Terms(BaseModel):
     due: datetime | None
     closes: datetime | None
     attempts_left: int | None
+    assignment: str = Field(description="Its id.")
+    worth: float
+    bonus: bool
+    earns_now: float = Field(description="What right code would earn, if it were received now.")
+    penalty_now: float = Field(description="The percentage that it would lose.")
+    late_days_now: int = Field(description="How many more late days it would use.")
+
+
+class Assignment(BaseModel):
+    """As it stands for the caller."""
+
+    id: str
+    title: str
+    state: assignments.State = Field(description="`ready` is an exam that can be started.")
+    opens: datetime | None
+    due: datetime | None
+    closes: datetime | None
+    problems: list[str] = Field(description="Those that the caller may see.")
+    exam_minutes: float | None
+    exam_page: str | None = Field(description="Where the exam is started.")
+    started: datetime | None
+    held: bool
+    points: float | None = Field(description="Null if nothing counts yet, or while results are held.")
+    total: float
 
 
 class Grading(BaseModel):
@@ -106,6 +131,9 @@ class Me(BaseModel):
     grading: Grading
     progress: dict[str, Progress]
     terms: dict[str, Terms]
+    assignments: list[Assignment] = Field(description="By due time.")
+    late_days_left: int | None = Field(description="Null if the caller never had any.")
+    viewed_by: str | None = Field(description="The instructor who is viewing as this student, if one is.")
     activity: dict[str, Activity]
     now: datetime = Field(description="The server's clock, which decides what is late.")
 

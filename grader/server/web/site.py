@@ -1,14 +1,15 @@
 """Serves the students' site at every address that nothing else has."""
 
-from functools import partial
 from urllib.parse import quote
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
-from grader.server.web.access import may_see, member, services_of
-from grader.site import Resource
+from grader.course import Course
+from grader.server.classroom.visibility import Visibility
+from grader.server.web.access import member, services_of, sight_of
+from grader.site import Resource, View
 from grader.site.assets import assets
 
 
@@ -26,14 +27,31 @@ def _answer(request: Request) -> Response:
     gzip = "gzip" in request.headers.get("accept-encoding", "")
     if asset := assets().get(path):  # the same for every course, and so public
         return _send(request, asset.gzipped if gzip else asset)
-    visible = partial(may_see, server, member(request))
-    site = server.source.refresh().site
-    if found := site.get(path, visible=visible, gzip=gzip):
+    person, edition = member(request), server.source.refresh()
+    sight = sight_of(server, person)
+    site, view = edition.site, _view(edition.course, sight)
+    if found := site.get(path, view, gzip=gzip):
         return _send(request, found)
     folder = path.removesuffix("index.html") if path.endswith("index.html") else f"{path}/"
-    if folder == "class/" or site.get(folder, visible=visible):
+    if folder == "class/" or site.get(folder, view):
         return RedirectResponse(f"/{quote(folder)}")
+    if exam := sight.exam_to_start(path.removeprefix("problems/").rstrip("/")):
+        return RedirectResponse(f"/class/exams/{exam.key}", 303)
     return _send(request, site.not_found())
+
+
+def _view(course: Course, sight: Visibility) -> View:
+    slugs = frozenset([*course.problems, *course.broken])
+    shown = frozenset(filter(sight.may_see, slugs))
+    restricted = [each for each in sight.policy.assignments if not (each.hints and each.find_line)]
+    sees_more = sight.sees_all and bool(restricted)
+    return View(
+        hidden=slugs - shown,
+        without_hints=shown - set(filter(sight.has_hints, shown)),
+        without_find_line=shown - set(filter(sight.has_find_line, shown)),
+        without_solution=shown - set(filter(sight.has_solution, shown)),
+        is_public=not sees_more and all(sight.policy.is_public(slug, sight.now) for slug in shown),
+    )
 
 
 def _send(request: Request, resource: Resource) -> Response:

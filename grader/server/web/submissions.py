@@ -10,18 +10,19 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.exc import SQLAlchemyError
 
+from grader.course import Course
 from grader.judge.report import Verdict
 from grader.judge.submission import notebook
 from grader.limits import MAX_CODE_BYTES, MAX_CODE_KIB
 from grader.server.classroom import history
-from grader.server.classroom.people import Person
+from grader.server.classroom.visibility import Visibility
 from grader.server.errors import Refusal
 from grader.server.queue.jobs import Handin
 from grader.server.queue.waiters import Waiter
 from grader.server.services import Services
 from grader.server.storage.columns import utc_now
 from grader.server.web import schemas
-from grader.server.web.access import Member, Server, member, services_of, visible_problem
+from grader.server.web.access import Server, Sight, member, services_of, sight_of, visible_problem
 
 MAX_WAIT = 300
 PAGE = 50
@@ -47,6 +48,7 @@ class _Stored(NamedTuple):
     """What is known of a submission that is on disk."""
 
     key: str
+    problem: str
     state: str = "queued"
     report: str | None = None
     """As JSON."""
@@ -65,32 +67,34 @@ async def submit(
     received = utc_now()
     server, key = services_of(request), secrets.token_hex(16)
 
-    def take() -> tuple[Person, _Stored]:
+    def take() -> tuple[Visibility, _Stored]:
         """The sign-in is checked here too, as each trip to a thread adds to the wait."""
-        person = member(request)
-        return person, _store(server, Handin(key, person, body.problem, body.code, received, idempotency_key))
+        person, course = member(request), server.source.refresh().course
+        sight = sight_of(server, person)
+        handin = Handin(key, person, body.problem, body.code, received, idempotency_key)
+        return sight, _store(server, course, sight, handin)
 
     with server.waiters.watch(key) as waiter:
-        person, stored = await run_in_threadpool(take)
+        sight, stored = await run_in_threadpool(take)
         # It is stored, so no later fault of the database may be answered as a refusal.
         with suppress(SQLAlchemyError):
             if wait and stored.key == key:
-                stored = await _await_result(server, person, key, waiter, wait)
+                stored = await _await_result(server, sight, stored, waiter, wait)
             elif wait and not stored.report:
-                stored = await _find(server, person, stored.key, wait)
-    return _answer(stored, 200 if stored.report else 202)
+                stored = await _find(server, sight, stored.key, wait)
+    return _answer(sight, stored, 200 if stored.report else 202)
 
 
 @router.get("/{id}", response_model=schemas.Submission)
-async def submission(server: Server, person: Member, id: str, wait: Wait = 0) -> Response:
+async def submission(server: Server, sight: Sight, id: str, wait: Wait = 0) -> Response:
     """One submission: the caller's own, or anybody's for staff."""
-    return _answer(await _find(server, person, id, wait), 200)
+    return _answer(sight, await _find(server, sight, id, wait), 200)
 
 
 @router.get("", response_model=list[schemas.PastSubmission])
 def submissions(
     server: Server,
-    person: Member,
+    sight: Sight,
     problem: str | None = None,
     verdict: Verdict | None = None,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
@@ -99,13 +103,20 @@ def submissions(
     """The caller's own submissions, newest first."""
     with server.database.read() as connection:
         entries = history.recent(
-            connection, person, problem, verdict=verdict, whole=True, offset=offset, limit=min(limit, PAGE)
+            connection,
+            sight.person,
+            problem,
+            verdict=verdict,
+            held=sight.held,
+            whole=True,
+            offset=offset,
+            limit=min(limit, PAGE),
         )
     listing = [
         {
             "id": entry.key,
             "state": _as_stored(server, entry).state,
-            "report": entry.report and json.loads(entry.report),
+            "report": entry.report and json.loads(sight.report(entry.problem, entry.report)),
             "problem": entry.problem,
             "received": entry.received_at.isoformat(),
             "code": entry.code,
@@ -121,22 +132,21 @@ def check_size(code: str) -> None:
         raise Refusal(f"The code is {size:,} bytes long. The limit is {MAX_CODE_KIB} KiB.{remedy}", 413)
 
 
-def _store(server: Services, handin: Handin) -> _Stored:
+def _store(server: Services, course: Course, sight: Visibility, handin: Handin) -> _Stored:
     """The new submission, or the first one that had its idempotency key.
 
     A repeat always fails to be stored: on the key's unique index if on nothing sooner, such as the attempt
     that the first one used. So whatever the failure, the key is looked up before it is passed on.
     """
     try:
-        course = server.source.refresh().course
-        visible_problem(server, course, handin.person, handin.problem)
+        visible_problem(course, sight, handin.problem)
         check_size(handin.code)
         server.require_queue().submit(course, handin)
     except (Refusal, SQLAlchemyError):
         if first := _first_with_key(server, handin):
             return first
         raise
-    return _Stored(handin.key)
+    return _Stored(handin.key, handin.problem)
 
 
 def _first_with_key(server: Services, handin: Handin) -> _Stored | None:
@@ -149,34 +159,37 @@ def _first_with_key(server: Services, handin: Handin) -> _Stored | None:
     return _as_stored(server, first) if first else None
 
 
-async def _find(server: Services, person: Person, key: str, wait: float) -> _Stored:
+async def _find(server: Services, sight: Visibility, key: str, wait: float) -> _Stored:
     with server.waiters.watch(key) as waiter:
-        stored = await run_in_threadpool(_look_up, server, person, key)
+        stored = await run_in_threadpool(_look_up, server, sight, key)
         if wait and not stored.report:
-            return await _await_result(server, person, key, waiter, wait)
+            return await _await_result(server, sight, stored, waiter, wait)
     return stored
 
 
-async def _await_result(server: Services, person: Person, key: str, waiter: Waiter, wait: float) -> _Stored:
+async def _await_result(
+    server: Services, sight: Visibility, stored: _Stored, waiter: Waiter, wait: float
+) -> _Stored:
     await asyncio.wait([waiter], timeout=min(wait, MAX_WAIT))
     if waiter.done() and waiter.result():
-        return _Stored(key, "graded", waiter.result())
-    return await run_in_threadpool(_look_up, server, person, key)
+        return stored._replace(state="graded", report=waiter.result())
+    return await run_in_threadpool(_look_up, server, sight, stored.key)
 
 
-def _look_up(server: Services, person: Person, key: str) -> _Stored:
+def _look_up(server: Services, sight: Visibility, key: str) -> _Stored:
     with server.database.read() as connection:
-        return _as_stored(server, history.find(connection, person, key))
+        return _as_stored(server, history.find(connection, sight.person, key))
 
 
 def _as_stored(server: Services, entry: history.Entry) -> _Stored:
     if entry.report:
-        return _Stored(entry.key, "graded", entry.report)
+        return _Stored(entry.key, entry.problem, "graded", entry.report)
     running = server.queue and server.queue.is_running(entry.key)
-    return _Stored(entry.key, "running" if running else entry.state)
+    return _Stored(entry.key, entry.problem, "running" if running else entry.state)
 
 
-def _answer(stored: _Stored, status: int) -> Response:
-    """The stored JSON goes out as it is: parsing it only to write it again is wasted time."""
-    body = f'{{"id":"{stored.key}","state":"{stored.state}","report":{stored.report or "null"}}}'
+def _answer(sight: Visibility, stored: _Stored, status: int) -> Response:
+    """The report's JSON goes out as it is: parsing it only to write it again is wasted time."""
+    report = sight.report(stored.problem, stored.report) if stored.report else "null"
+    body = f'{{"id":"{stored.key}","state":"{stored.state}","report":{report}}}'
     return Response(body, status, media_type="application/json")

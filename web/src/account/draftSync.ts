@@ -53,7 +53,7 @@ export function isUnsent(user: string, slug: string, draft: Draft | null): boole
  * Resolves to false if the server turns out to hold a later draft.
  */
 export async function push(user: string, slug: string, draft: Draft | null, request: Request) {
-  if (!draft || !isUnsent(user, slug, draft)) return true;
+  if (!draft || !isUnsent(user, slug, draft) || session.value?.me?.viewed_by) return true;
   const { code, at } = draft;
   const replaces = readSync(user, slug).replaces.filter((revision) => revision !== at);
   const recent = replaces.filter((_, index) => index === 0 || index > replaces.length - MOST_UNCONFIRMED);

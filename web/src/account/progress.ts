@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type ProblemSummary, site } from "../pages/data.ts";
 import { readDraft } from "../storage/drafts.ts";
 import { readPass, record } from "../storage/history.ts";
+import { assignmentOf } from "./assignments.ts";
 import { isUnsent } from "./draftSync.ts";
 import type { Session } from "./session.ts";
 import { asEntry, fetchSubmissions } from "./submissions.ts";
@@ -11,14 +12,16 @@ import { asEntry, fetchSubmissions } from "./submissions.ts";
 /**
  * `practised` has passed in the browser, on a site where only the server's verdict counts.
  * `outdated` has passed only tests that have been changed since.
+ * `held` has been handed in, and its result is not released.
  */
-export type Progress = "new" | "started" | "practised" | "outdated" | "solved";
+export type Progress = "new" | "started" | "practised" | "outdated" | "held" | "solved";
 
 export const PROGRESS_LABELS: Record<Progress, string> = {
   new: "Not started",
   started: "In progress",
   practised: "Ready to hand in",
   outdated: "Passed earlier tests",
+  held: "Handed in",
   solved: "Solved",
 };
 
@@ -28,13 +31,14 @@ export function countsAsSolved(progress: Progress): boolean {
 }
 
 export function hasPassed(progress: Progress): boolean {
-  return progress !== "new" && progress !== "started";
+  return !["new", "started", "held"].includes(progress);
 }
 
 async function progressOf({ user, me }: Session, { slug, starter, version }: ProblemSummary) {
   const [pass, draft] = await Promise.all([readPass(user, slug), readDraft(user, slug)]);
   const activity = me?.activity[slug];
   const current = (pass?.version ?? version) === version;
+  if (activity?.submission && assignmentOf(me, slug)?.held) return "held";
   if (activity?.last_pass) return activity.last_pass.outdated ? "outdated" : "solved";
   if (site.backend ? !me && pass?.onServer : pass) return current ? "solved" : "outdated";
   if (pass && current) return "practised";

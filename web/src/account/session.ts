@@ -34,6 +34,7 @@ export const LOCAL = "local";
 const PATIENCE_MS = 2500;
 const REFRESH_MS = 30_000;
 const REFRESH_WHILE_GRADING_MS = 5000;
+const PAST_DEADLINE_MS = 300;
 
 /** Null for a moment, until it is known whose work to open. */
 export const session = new Observable<Session | null>(null);
@@ -132,10 +133,15 @@ export async function refresh(): Promise<void> {
 }
 
 function refreshDelayMs(): number {
-  const activity = Object.values(session.value?.me?.activity ?? {});
-  return activity.some(({ submission }) => submission?.graded_at === null)
-    ? REFRESH_WHILE_GRADING_MS
-    : REFRESH_MS;
+  const me = session.value?.me;
+  const isGrading = Object.values(me?.activity ?? {}).some(
+    ({ submission }) => submission?.graded_at === null,
+  );
+  // What a submission would earn changes at each of these times.
+  const changes = (me?.assignments ?? [])
+    .flatMap(({ opens, due, closes }) => [opens, due, closes])
+    .map((time) => (time ? Date.parse(time) - serverTime() + PAST_DEADLINE_MS : 0));
+  return Math.min(isGrading ? REFRESH_WHILE_GRADING_MS : REFRESH_MS, ...changes.filter((ms) => ms > 0));
 }
 
 /** Resolves to the error, if there was no answer. */

@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import type { Submission as Outcome, PastSubmission } from "../network/schema.ts";
 import { type Entry, localKey } from "../storage/database.ts";
 import { readLocal, useLocal, writeLocal } from "../storage/local.ts";
+import { assignmentOf } from "./assignments.ts";
 import { apiWithRetry, refresh, type Session } from "./session.ts";
 
 /** It is stored under its problem, so it need not name it. */
@@ -39,6 +40,7 @@ export function useLatestSubmission(session: Session | null, slug: string): Subm
   const user = session?.user ?? null;
   const latest = useLocal<Submission>(user && latestKey(user, slug));
   const announced = session?.me?.activity[slug]?.submission;
+  const held = assignmentOf(session?.me, slug)?.held;
   const signedIn = Boolean(session?.me);
   useEffect(() => {
     if (user === null || !signedIn || !(announced || latest)) return;
@@ -46,7 +48,7 @@ export function useLatestSubmission(session: Session | null, slug: string): Subm
     // A refusal means that the user is signed out, which the session tells them.
     follow(user, slug, aborter.signal).catch(() => {});
     return () => aborter.abort();
-  }, [user, signedIn, slug, announced?.id, announced?.graded_at, latest?.id]);
+  }, [user, signedIn, slug, announced?.id, announced?.graded_at, held, latest?.id]);
   return latest;
 }
 

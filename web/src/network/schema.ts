@@ -2,6 +2,7 @@
 
 export interface Schemas {
   Activity: Activity;
+  Assignment: Assignment;
   Cell: Cell;
   CourseState: CourseState;
   Detail: Detail;
@@ -62,6 +63,36 @@ export interface LatestDraft {
    * Whether it differs from the starter.
    */
   started: boolean;
+}
+/**
+ * As it stands for the caller.
+ */
+export interface Assignment {
+  id: string;
+  title: string;
+  /**
+   * `ready` is an exam that can be started.
+   */
+  state: "draft" | "upcoming" | "ready" | "open" | "late" | "closed";
+  opens: string | null;
+  due: string | null;
+  closes: string | null;
+  /**
+   * Those that the caller may see.
+   */
+  problems: string[];
+  exam_minutes: number | null;
+  /**
+   * Where the exam is started.
+   */
+  exam_page: string | null;
+  started: string | null;
+  held: boolean;
+  /**
+   * Null if nothing counts yet, or while results are held.
+   */
+  points: number | null;
+  total: number;
 }
 /**
  * Where a notebook's code cell starts, in the text that its cells were joined into.
@@ -167,6 +198,18 @@ export interface Me {
   terms: {
     [k: string]: Terms;
   };
+  /**
+   * By due time.
+   */
+  assignments: Assignment[];
+  /**
+   * Null if the caller never had any.
+   */
+  late_days_left: number | null;
+  /**
+   * The instructor who is viewing as this student, if one is.
+   */
+  viewed_by: string | null;
   activity: {
     [k: string]: Activity;
   };
@@ -182,6 +225,24 @@ export interface Terms {
   due: string | null;
   closes: string | null;
   attempts_left: number | null;
+  /**
+   * Its id.
+   */
+  assignment: string;
+  worth: number;
+  bonus: boolean;
+  /**
+   * What right code would earn, if it were received now.
+   */
+  earns_now: number;
+  /**
+   * The percentage that it would lose.
+   */
+  penalty_now: number;
+  /**
+   * How many more late days it would use.
+   */
+  late_days_now: number;
 }
 export interface NewDraft {
   /**
@@ -241,6 +302,10 @@ export interface Report {
   cells?: Cell[];
   output: string;
   tests: TestResult[];
+  /**
+   * Present while results are held. The secret tests are left out, and `verdict` is that of the others.
+   */
+  held?: boolean;
 }
 export interface TestResult {
   id: string;

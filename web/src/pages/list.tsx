@@ -1,5 +1,6 @@
 /** The course's front page: what to do next, the tracks in teaching order, and the labs. */
 
+import { assignmentsOf, deadlineText, hasPassedBy } from "../account/assignments.ts";
 import { countsAsSolved, hasPassed, type Progress, useProgress } from "../account/progress.ts";
 import { isUnknown, useSession } from "../account/session.ts";
 import type { Me } from "../network/schema.ts";
@@ -7,8 +8,8 @@ import { keepOffline } from "../offline/register.ts";
 import { Difficulty, ProgressBadge, ProgressIcon } from "../shell/badges.tsx";
 import { Icon } from "../shell/Icon.tsx";
 import { mount, Shell } from "../shell/Shell.tsx";
-import { formatTime } from "../shell/time.ts";
 import { useEventCount } from "../shell/useEventCount.ts";
+import { Assignments } from "./Assignments.tsx";
 import {
   type LabSummary,
   type ListPage,
@@ -48,8 +49,9 @@ function List() {
               <Meter done={solvedOf(problems)} of={problems.length} label="Problems solved" />
             )}
           </div>
-          <NextUp standing={standing} hidden={!counted} />
+          <NextUp standing={standing} me={session?.me} hidden={!counted} />
         </div>
+        {session?.me && <Assignments me={session.me} problems={problems} />}
         {problems.length === 0 && <p class="empty">No problem is open yet.</p>}
         {page.tracks.map((track, index) => (
           <TrackSection
@@ -93,16 +95,26 @@ function Meter({ done, of, label }: { done: number | null; of: number; label: st
   );
 }
 
-/** The first problem that was begun and not finished, or else the first that is unsolved. */
-function NextUp({ standing, hidden }: { standing: Standing; hidden: boolean }) {
-  const unsolved = problems.filter(({ slug }) => !countsAsSolved(standing(slug)));
-  const begun = unsolved.find(({ slug }) => standing(slug) !== "new");
-  const next = begun ?? unsolved[0];
+/** From the assignment that is due first, if one is open: a problem that was begun, or else the first unsolved. */
+function NextUp({ standing, me, hidden }: { standing: Standing; me?: Me | null; hidden: boolean }) {
+  const unsolved = problems.filter(
+    ({ slug }) => !countsAsSolved(standing(slug)) && standing(slug) !== "held",
+  );
+  const open = unsolved.filter(({ slug }) => !hasPassedBy(me?.terms[slug]?.closes));
+  const soonest = assignmentsOf(me)
+    .map((assignment) => open.filter(({ slug }) => assignment.problems.includes(slug)))
+    .find((some) => some.length > 0);
+  const candidates = soonest ?? open;
+  const begun = candidates.find(({ slug }) => standing(slug) !== "new");
+  const next = begun ?? candidates[0];
+  const isAllSolved = problems.every(({ slug }) => countsAsSolved(standing(slug)));
   if (problems.length === 0) return null;
   return (
     <div class="card next-up" style={{ visibility: hidden ? "hidden" : "visible" }}>
-      <p class="eyebrow">{next ? "Next up" : "Well done"}</p>
-      <p class="next-title">{next?.title ?? "You have solved every problem."}</p>
+      <p class="eyebrow">{isAllSolved ? "Well done" : next ? "Next up" : "For now"}</p>
+      <p class="next-title">
+        {next?.title ?? (isAllSolved ? "You have solved every problem." : "Nothing is left to hand in.")}
+      </p>
       {next && (
         <a class="button primary" href={problemHref(next.slug)}>
           {begun ? "Continue" : "Start"}
@@ -132,13 +144,13 @@ function TrackSection({ track, number, standing, solved, terms }: TrackProps) {
       </div>
       <ol class="card problems">
         {track.problems.map(({ slug, title, difficulty }) => {
-          const due = terms?.[slug]?.due;
+          const deadline = deadlineText(terms?.[slug] ?? {});
           return (
             <li key={slug} data-progress={standing(slug)}>
               <ProgressIcon progress={standing(slug)} />
               <span class="name">
                 <a href={problemHref(slug)}>{title}</a>
-                {due && <span class="muted">Due {formatTime(due)}</span>}
+                {deadline && <span class="muted">{deadline}</span>}
               </span>
               <ProgressBadge progress={standing(slug)} />
               <Difficulty level={difficulty} />

@@ -58,6 +58,7 @@ export function faultOf(report: Report): Fault | null {
   return detail && frame ? { line: frame.line, column: null, message: firstLine(detail.summary) } : null;
 }
 
+/** Halves go up, as in the gradebook. */
 export function formatPoints(points: number): string {
-  return String(Number(points.toFixed(2)));
+  return String(Math.floor(points * 100 + 0.5 + 1e-7) / 100);
 }

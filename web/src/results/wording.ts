@@ -5,12 +5,13 @@ import type { Report } from "../runtime";
 import { formatTime } from "../shell/time.ts";
 import type { Change, Run } from "./run.ts";
 
-export function describeReport({ verdict, tests, message }: Report): string {
+export function describeReport({ verdict, tests, message, held }: Report): string {
   // The words are those of grader/judge/submission/forbid.py.
   if (message?.startsWith("This problem does not allow")) return "Your code breaks a rule";
   if (verdict === "invalid") return "Your code did not load";
   if (verdict === "grader_error") return "The grader had a fault";
   const passed = tests.filter((test) => test.status === "passed").length;
+  if (held) return tests.length ? `${passed} of ${tests.length} visible tests passed` : "Handed in";
   if (verdict === "passed") return passed === 1 ? "The test passed" : `All ${passed} tests passed`;
   return `${passed} of ${tests.length} ${tests.length === 1 ? "test" : "tests"} passed`;
 }
@@ -60,6 +61,7 @@ function standingOnServer(run: Run, change: Change): string {
     return `Handed in ${when}. Your code has changed since, and the changes are not handed in.`;
   if (change === "tests") return `Handed in ${when}. The tests have changed since.`;
   if (run.repeated) return `You handed in this same code ${when}, so it was not sent again.`;
+  if (run.report.held) return `Handed in ${when}. Secret tests and marks are held until they are released.`;
   return `Graded on the server. Handed in ${when}.`;
 }
 

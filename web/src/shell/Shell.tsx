@@ -45,6 +45,14 @@ export function Shell({ errors = [], trail, status, children }: ShellProps) {
         <ThemeSwitch />
       </header>
       <CourseErrors {...findings} />
+      {session?.me?.viewed_by && (
+        <form class="banner" method="post" action={`${site.root}class/stop-viewing`} aria-label="Viewing as">
+          You are viewing as <strong>{session.me.name}</strong>. Nothing can be changed or handed in.{" "}
+          <button type="submit" class="link">
+            Stop viewing
+          </button>
+        </form>
+      )}
       <ConnectionBanner session={session} />
       {children}
     </>

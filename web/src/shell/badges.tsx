@@ -7,6 +7,7 @@ const ICONS: Record<Progress, IconName> = {
   started: "half",
   practised: "passed",
   outdated: "warning",
+  held: "send",
   solved: "passed",
 };
 

@@ -21,12 +21,13 @@ import { Shell } from "../shell/Shell.tsx";
 import { Split } from "../shell/Split.tsx";
 import { type Tab, TabPanel, Tabs } from "../shell/Tabs.tsx";
 import type { Entry } from "../storage/database.ts";
-import { Actions, Terms } from "./Actions.tsx";
+import { Actions } from "./Actions.tsx";
 import { CodePane } from "./CodePane.tsx";
 import { History } from "./History.tsx";
 import { Neighbours, Onward } from "./Onward.tsx";
 import { ReadingPane, type ReadingTab } from "./ReadingPane.tsx";
 import { Scratch } from "./Scratch.tsx";
+import { Terms } from "./Terms.tsx";
 import { useGrading } from "./useGrading.ts";
 import { useOpenFile } from "./useOpenFile.ts";
 import { useResultInView } from "./useResultInView.ts";
@@ -196,6 +197,7 @@ export function Workspace({ problem: page }: { problem: ProblemPage }) {
                 <Actions
                   ready={editor !== null}
                   busy={isUnderWay(run) || scratch.running}
+                  maySubmit={!session?.me?.viewed_by}
                   onStart={start}
                   onStop={stop}
                 />

@@ -23,7 +23,8 @@ from grader.runtimes.browser.worker.files import install
 class _Loaded(NamedTuple):
     suite: AnySuite
     profile: Profile
-    mistakes: list[KnownMistake]
+    mistakes: list[KnownMistake] | None
+    """None where hints are switched off."""
 
 
 _problems: dict[str, _Loaded] = {}
@@ -74,11 +75,11 @@ def warm_up() -> None:
 
 def _grade(problem: _Loaded, code: str, history: History, emit: Emit) -> dict[str, Any]:
     supervisor = Supervisor(history, lambda: grading.running.id if grading.running else "", emit)
-    options = Options(secret=False)
+    options = Options(secret=False, diagnose=problem.mistakes is not None)
     open_channel = partial(WatchedChannel, supervisor, problem.suite.spec.get("rules", {}))
     grading: Grading = Grading(problem.suite, problem.profile, code, open_channel, "pyodide", options)
     with supervisor.watching():
         report = grading.run(
-            problem.mistakes, lambda result: emit({"type": "result", "result": plain(result)})
+            problem.mistakes or [], lambda result: emit({"type": "result", "result": plain(result)})
         )
     return report.to_dict()

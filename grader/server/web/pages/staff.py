@@ -1,8 +1,11 @@
 """The gradebook and the log."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 
-from grader.server.classroom import audit, marks
+from grader.server.classroom import audit, gradebook, people, policies, policy_warnings
+from grader.server.queue import jobs
 from grader.server.web.access import Server, Staff
 from grader.server.web.pages.student import Offset
 from grader.server.web.render import PAGE_SIZE, page
@@ -11,11 +14,15 @@ router = APIRouter(prefix="/class", include_in_schema=False)
 
 
 @router.get("/gradebook")
-def gradebook(request: Request, server: Server, me: Staff, find: str = "") -> Response:
+def marks(request: Request, server: Server, me: Staff, find: str = "", offset: Offset = 0) -> Response:
+    """Only the marks of one page of students are worked out."""
     with server.database.snapshot() as connection:
-        book = marks.gradebook(connection, server.course)
-    rows = [row for row in book.rows if row.person.matches(find)]
-    return page(request, "gradebook", book=book, rows=rows, find=find)
+        policy, found = policies.current(connection), people.matching(people.students(connection), find)
+        book = gradebook.gradebook(connection, policy, found[offset : offset + PAGE_SIZE])
+        waiting = sum(jobs.depth(connection).values())
+        warnings = list(policy_warnings.high_overrides(connection, policy))
+    paging: dict[str, Any] = {"find": find, "count": len(found), "offset": offset, "size": PAGE_SIZE}
+    return page(request, "gradebook", book=book, policy=policy, waiting=waiting, warnings=warnings, **paging)
 
 
 @router.get("/log")
