@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-NAMES = ("latency", "browser", "deadline", "classroom", "diagnosis", "find_line")
+NAMES = ("latency", "browser", "deadline", "classroom", "diagnosis", "find_line", "groups", "similarity")
 
 
 def main() -> None:

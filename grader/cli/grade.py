@@ -63,7 +63,7 @@ def grade(
         refuse("Pyodide under Node is no sandbox. If you trust the code, add --no-sandbox.")
     if csv:
         check_output(csv, ".csv")
-    submissions = _gather(files, problem).submissions
+    submissions = gather_files(files, problem).submissions
     view = feedback if details or len(submissions) == 1 else brief
     size = min(cores(), len(submissions))
 
@@ -96,7 +96,7 @@ def grade(
     _finish([report for _, report in graded], summarise=len(graded) > 1 and not as_json)
 
 
-def _gather(files: list[str], problem: Problem) -> "Batch":
+def gather_files(files: list[str], problem: Problem) -> "Batch":
     from grader.authoring.batch.archive import Unreadable
     from grader.authoring.batch.choice import Chooser
     from grader.authoring.batch.submissions import gather

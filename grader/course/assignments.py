@@ -18,6 +18,20 @@ _BETWEEN_SECTIONS = re.compile(r"[,;]\s*(?:and\s+)?|\s+and\s+")
 
 
 @dataclass(frozen=True)
+class Rubric:
+    """How staff mark one problem. With no points, they only comment."""
+
+    points: float = 0
+    from_full: bool = False
+    """Whether a mark starts at `points`, for items that take away."""
+    anonymous: bool = False
+    released: bool = False
+
+    def mark(self, sum_of_items: float) -> float:
+        return min(self.points, max(0, self.points * self.from_full + sum_of_items))
+
+
+@dataclass(frozen=True)
 class Assignment:
     """An assignment with its defaults filled in, and its times in UTC."""
 
@@ -28,6 +42,7 @@ class Assignment:
     points: dict[str, float]
     """What each problem is worth, by slug."""
     bonus: frozenset[str] = frozenset()
+    rubrics: dict[str, Rubric] = field(default_factory=dict)
     published: bool = True
     opens: datetime | None = None
     due: datetime | None = None
@@ -68,7 +83,8 @@ class Assignment:
     @property
     def total(self) -> float:
         """Bonus problems add to a mark, and not to what it is out of."""
-        return sum(worth for slug, worth in self.points.items() if slug not in self.bonus)
+        worths = [*self.points.items(), *((slug, rubric.points) for slug, rubric in self.rubrics.items())]
+        return sum(worth for slug, worth in worths if slug not in self.bonus)
 
     @property
     def is_exam(self) -> bool:

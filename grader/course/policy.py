@@ -1,13 +1,13 @@
 """A course's policy: all that decides marks, apart from the students' own results."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from grader.course.assignment_settings import DEFAULT_POINTS, AssignmentSettings
-from grader.course.assignments import Assignment
+from grader.course.assignments import Assignment, Rubric
 from grader.course.files import nearest
 
 
@@ -19,6 +19,11 @@ class Policy:
     zone: ZoneInfo = field(default_factory=lambda: ZoneInfo("UTC"))
     late_days: int = 0
     """Each student's budget for the term."""
+    rubrics: dict[str, Rubric] = field(default_factory=dict)
+
+    @cached_property
+    def for_students(self) -> "Policy":
+        return replace(self, rubrics={slug: each for slug, each in self.rubrics.items() if each.released})
 
     @cached_property
     def published(self) -> list[Assignment]:
@@ -27,10 +32,15 @@ class Policy:
     @cached_property
     def marked(self) -> list[Assignment]:
         """The gradebook's columns. Until an assignment is published, each problem is one."""
-        return self.published or [
+        columns = self.published or [
             Assignment(slug, slug, title, {slug: DEFAULT_POINTS})
             for slug, title in self.problems.items()
             if not self.assignment_of(slug)
+        ]
+        with_points = {slug: rubric for slug, rubric in self.rubrics.items() if rubric.points}
+        return [
+            replace(each, rubrics={slug: with_points[slug] for slug in each.points if slug in with_points})
+            for each in columns
         ]
 
     @cached_property

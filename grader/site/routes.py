@@ -31,6 +31,8 @@ class View:
     without_hints: frozenset[str] = frozenset()
     without_find_line: frozenset[str] = frozenset()
     without_solution: frozenset[str] = frozenset()
+    advice: tuple[tuple[str, str], ...] = ()
+    """Each problem's advice to groups of the same mistake, as JSON."""
     is_public: bool = True
     """Whether every student may see as much. If not, the next person at the browser must find no copy."""
 
@@ -123,7 +125,7 @@ class Site:
         archives = self._archives(problem.slug)
         routes: Routes = {
             base: partial(pages.problem, shown, archives, solution=offered),
-            _tests_path(problem): partial(self._tests, problem, has_hints=has_hints),
+            _tests_path(problem): partial(self._tests, problem, view),
             **{archive.path: archive.resource for archive in archives.all},
         }
         if published:
@@ -132,13 +134,15 @@ class Site:
         texts = [problem.statement, *shown.hints, problem.explanation if offered else ""]
         return routes | _figures(base, problem.folder, texts)
 
-    def _tests(self, problem: Problem, *, has_hints: bool) -> Resource:
+    def _tests(self, problem: Problem, view: View) -> Resource:
         """The page asks for this at every run, so it names its archives and does not hold them."""
         payload = json.loads(self._payload(problem))
         if problem.server_only_packages:
             return json_resource({"spec": {"version": problem.version}, "tests": payload["tests"]})
-        if not has_hints:
+        if problem.slug in view.without_hints:
             payload["mistakes"] = None
+        elif advice := dict(view.advice).get(problem.slug):
+            payload["advice"] = json.loads(advice)
         if payload.pop("archive", None):
             payload["archives"] = [archive.path for archive in self._archives(problem.slug).for_python]
         return json_resource(payload)
@@ -155,7 +159,7 @@ class Site:
             }
             sources |= {path: path for path in routes if path.startswith(ARCHIVES)}
             tags |= {path: sources.get(path) or make().headers["ETag"] for path, make in routes.items()}
-        revision = hashlib.sha256(ascii(tags).encode()).hexdigest()[:20]
+        revision = hashlib.sha256(ascii([tags, view.advice]).encode()).hexdigest()[:20]
         return json_resource({"revision": revision, "paths": list(tags)})
 
 

@@ -61,7 +61,11 @@ LEAST_ROLE = {
         GET /api/v1/submissions/{id}  GET /class/submissions/{id}  GET /api/v1/marks  GET /class/gradebook
         GET /class/log  GET /class/people  GET /class/people/{key}
         GET /class/problems  GET /class/problems/{slug}  GET /class/problems/{slug}/regrade
-        GET /class/assignments  GET /api/v1/policy
+        GET /class/assignments  GET /api/v1/policy  GET /class/inbox  POST /class/submissions/{id}/messages
+        GET /class/problems/{slug}/marking  POST /class/problems/{slug}/marking/next  GET /class/marking/{id}
+        POST /class/marking/{id}  POST /class/marking/{id}/skip  POST /class/marking/{id}/comments
+        GET /class/problems/{slug}/groups  GET /class/problems/{slug}/similar
+        POST /class/problems/{slug}/similar
     """,
     "instructor": """
         POST /class/people/preview  POST /class/people/import  POST /class/people/links
@@ -76,6 +80,9 @@ LEAST_ROLE = {
         POST /class/assignments/move  POST /class/assignments/move-extensions
         POST /class/course/preview  POST /class/course/load  POST /api/v1/course/load
         GET /class/extensions  POST /class/extensions  POST /class/extensions/preview
+        POST /class/problems/{slug}/marking/rubric  POST /class/problems/{slug}/marking/item
+        POST /class/problems/{slug}/marking/release  POST /class/problems/{slug}/groups/{id}/advice
+        GET /class/problems/{slug}/groups/{id}/mistake.py
     """,
 }
 ROUTES = {route: role for role, text in LEAST_ROLE.items() for route in re.findall(r"(\w+) (/\S*)", text)}
@@ -132,13 +139,13 @@ def test_every_route_as_every_role(ours, role):
         )
         seen = (method, pattern, answer.status_code)
         if ROLES.index(role) < ROLES.index(least):
-            assert answer.status_code == (401 if role == "nobody" else 404 if "{id}" in pattern else 403), (
-                seen
-            )
+            assert answer.status_code == (
+                401 if role == "nobody" else 404 if "submissions/{id}" in pattern else 403
+            ), seen
         elif least == "nobody":
             assert answer.status_code in (200, 303, 404), seen
         else:  # a form that is sent without its fields is faulted for that
-            faulted = (400, 404, 422) if "extensions" in pattern else (400, 422)
+            faulted = (400, 404, 422) if "extensions" in pattern else (400, 409, 422)
             assert answer.status_code in ((200,) if method == "GET" else (200, 202, 303, *faulted)), seen
         if role in ("nobody", "student"):
             assert "not yours" not in answer.text and "Somebody Else" not in answer.text, seen

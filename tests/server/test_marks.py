@@ -10,6 +10,7 @@ from grader.server.classroom import audit, decisions, exports, gradebook, polici
 from grader.server.classroom.terms import Accommodation, Extension
 from grader.server.errors import Refusal
 from grader.server.queue import jobs, results
+from grader.server.queue.grading import Graded
 from grader.server.release import released_references
 from tests.support.arithmetic import replace_in, write_course
 from tests.support.classroom import enrol_all, hand_in, made_up_report
@@ -48,7 +49,9 @@ class Class:
 
     def record(self, job, score):
         with self.database.write() as connection:
-            return results.record(connection, job, made_up_report(self.course.problems["double"], score))
+            return results.record(
+                connection, job, Graded(made_up_report(self.course.problems["double"], score))
+            )
 
     def book(self):
         with self.database.snapshot() as connection:

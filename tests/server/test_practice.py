@@ -124,9 +124,9 @@ def test_both_queues_take_submissions_first_and_limit_the_rate(database, sums, p
     ana, bo = (each.person for each in enrol_all(database, {"1": "Ana", "2": "Bo"}))
     order, now = [], utc_now()
 
-    def grade(problem, code, *, secret):
+    def grade(problem, code, *, secret, **options):
         order.append(secret)
-        return pool.grade(problem, code, secret=secret)
+        return pool.grade(problem, code, secret=secret, **options)
 
     def stored(query):
         with database.read() as connection:

@@ -11,7 +11,17 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
 from grader.course import load_course
-from grader.server.classroom import credentials, decisions, drafts, gradebook, policy_changes, privacy
+from grader.server.classroom import (
+    credentials,
+    decisions,
+    drafts,
+    feedback,
+    gradebook,
+    marking,
+    policy_changes,
+    privacy,
+    rubrics,
+)
 from grader.server.errors import Refusal
 from grader.server.storage.columns import utc_now
 from grader.server.storage.database import FILE_NAME, open_database
@@ -30,12 +40,16 @@ def sums(tmp_path):
 
 def fill(database, course):
     zoe, bo = enrol_all(database, {"00123": "Zoë Müller", "2": "Bo"})
-    hand_in(database, course, zoe.person, 3, code=ODD_CODE)
+    work = hand_in(database, course, zoe.person, 3, code=ODD_CODE).key
     hand_in(database, course, bo.person, None)
     with database.write() as connection:
         decisions.override(
             connection, course.policy, zoe.person, bo.person, "double", points=1, reason="Spoken test"
         )
+        rubrics.save_item(connection, bo.person, "double", rubrics.Item(0, "Tidy", 2))
+        marking.save(connection, bo.person, zoe.person, "double", work, revision=0, item_ids=[1])
+        feedback.comment(connection, bo.person, work, 1, "Well done, marker_of_zoe")
+        feedback.send(connection, zoe.person, work, "question", "Why, marker_of_zoe?")
         for number, code in enumerate(DRAFTS):
             drafts.save(connection, zoe.person, "double", drafts.Draft(code, utc_now(), number, []))
     return zoe, bo
@@ -101,8 +115,8 @@ def test_a_term_of_the_first_release_keeps_its_marks_and_extensions(tmp_path, gr
 
     assert totals("--course", course) == expected
     with open_database(tmp_path, None) as database, database.write_alone() as connection:
-        for text in (policy, policy.replace("hw1", "renamed")):
-            policy_changes.adopt(connection, None, load_course(write_course(course, text)))
+        for written in (policy, policy.replace("hw1", "renamed")):
+            policy_changes.adopt(connection, None, load_course(write_course(course, written)))
     assert totals() == expected
 
 
@@ -148,6 +162,7 @@ def test_a_person_is_exported_whole_and_then_erased(database, sums, grader):
     assert (submission["code"], submission["results"][0]["report"]["score"]) == (ODD_CODE, 3)
     held = [json.loads(exported)[part] for part in ("displaced_drafts", "drafts")]
     assert [draft["code"] for (draft,) in held] == DRAFTS
+    assert all(words in exported for words in ("Tidy", "Well done", "Why, "))
     assert "Bo" not in exported and credentials.digest(zoe.token) not in exported
 
     grader("roster", "erase", "00123", *where(database), typed="n\n", status=2)

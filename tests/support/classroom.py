@@ -10,6 +10,7 @@ from grader.judge.report import Report
 from grader.server.classroom import credentials, people, policies, policy_changes, roster
 from grader.server.classroom.roster_file import Listed, RosterFile
 from grader.server.queue import intake, results
+from grader.server.queue.grading import Graded
 from grader.server.queue.jobs import Handin, Job
 from grader.server.storage.columns import utc_now
 from grader.server.storage.database import Database, open_database
@@ -86,5 +87,5 @@ def hand_in(
             policy_changes.adopt(connection, None, course)
         job = intake.accept(connection, handin, intake.MAX_QUEUE)
         if score is not None:
-            results.record(connection, job, made_up_report(course.problems[slug], score))
+            results.record(connection, job, Graded(made_up_report(course.problems[slug], score)))
     return job

@@ -19,6 +19,7 @@ from grader.judge.wire.error_info import Kind
 _VALUES = 12
 _PAIRS = 24
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d*)?(?:e[-+]?\d+)?")
+_PARTICULARS = re.compile(r"(?:(?<=name )|(?<=variable ))'\w+'|[\w.]+\(\)|[-\d.]+|Did you .*")
 _COMPARED = re.compile(r"\A.*|^assert .*|^Got\b.*(?:\n .*)*", re.MULTILINE)
 """The lines of a shared test's message that hold the submission's result."""
 
@@ -44,6 +45,8 @@ class Fingerprint(TypedDict):
     """`close` if the result is nearly right, or `reordered` if it holds the right values in other places."""
     draws: NotRequired[int]
     random: NotRequired[bool]
+    error: NotRequired[int]
+    """A checksum of an exception's words, without the names and numbers in them."""
 
 
 def fingerprint(failure: Failure, case: int, example: int) -> Fingerprint:
@@ -59,6 +62,9 @@ def fingerprint(failure: Failure, case: int, example: int) -> Fingerprint:
     )
     if failure.random:
         found["random"] = True
+    if failure.kind is Kind.EXCEPTION:
+        wording = _PARTICULARS.sub("", failure.summary.partition("\n")[0])
+        found["error"] = zlib.crc32(wording.encode(errors="replace"))
     comparison = failure.comparison
     if comparison and failure.kind is Kind.DISTRIBUTION:
         found["values"], found["draws"] = comparison.got.tolist(), failure.draws

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Literal, NamedTuple, Self, TypeVar
 
 from grader.course import Problem
+from grader.judge.feedback.diagnosis import Behaviour
 from grader.judge.find_line.budget import SECONDS
 from grader.judge.find_line.leads import Evidence, Lead
 from grader.judge.report import Report, TestInfo
@@ -85,6 +86,7 @@ class JudgePool:
         diagnose: bool = True,
         shrink: bool = True,
         fail_fast: bool = False,
+        on_behaviour: Callable[[Behaviour], None] = lambda behaviour: None,
     ) -> Report:
         """Raises CourseError if the problem's tests are broken."""
         try:
@@ -95,6 +97,7 @@ class JudgePool:
         except (JudgeFault, SandboxUnavailable) as fault:
             message = f"The grader failed, through no fault of your code ({fault}). This is not a mark."
             return Report.grader_error(problem.slug, problem.version, "native", message)
+        on_behaviour(answer["behaviour"])
         return Report.from_dict(answer["report"])
 
     def find_line(

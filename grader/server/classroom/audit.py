@@ -11,6 +11,8 @@ from grader.server.classroom.wording import from_to
 from grader.server.storage.columns import utc_now
 from grader.server.storage.tables import events, people
 
+ABOUT_MARKING = ("Marked", "Comment deleted")
+"""The student may not see these until the marking is released."""
 MARK_CHANGED = "Mark changed"
 """One change of policy makes many of these, so they are listed only with the person whom they are about."""
 ABOUT_MARKS = (

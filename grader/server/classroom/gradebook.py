@@ -17,8 +17,10 @@ from grader.server.storage.tables import (
     accommodations,
     exam_starts,
     extensions,
+    markings,
     overrides,
     results,
+    rubric_items,
     submissions,
 )
 
@@ -88,6 +90,10 @@ def records(connection: Connection, persons: Sequence[Person]) -> dict[int, Reco
     found = {who: Record(theirs) for who, theirs in circumstances(connection, persons).items()}
     for who, slug, *fields in _rows(connection, overrides, ("problem", *Override._fields), found):
         found[who].overrides[slug] = Override(*fields)
+    worths = {item.id: item.points for item in connection.execute(select(rubric_items))}
+    for who, slug, revision, items in _rows(connection, markings, ("problem", "revision", "item_ids"), found):
+        if revision:
+            found[who].rubric_sums[slug] = sum(worths.get(item, 0) for item in items)
     columns = submissions.c["person_id", "problem", "received_at", "key", "uses_attempt"]
     query = select(*columns, *_OUTCOME, submissions.c.is_practice).outerjoin(results, CURRENT_RESULT)
     for who, slug, *fields in _of(connection, query, submissions, found):

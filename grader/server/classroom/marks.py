@@ -46,6 +46,7 @@ class Record:
     circumstances: Circumstances = field(default_factory=Circumstances)
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)
     overrides: dict[str, Override] = field(default_factory=dict)
+    rubric_sums: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,8 @@ class Mark:
 
     attempts: list[Assessed]
     override: Override | None
+    rubric: float | None = None
+    """Beside `points`, which are the tests'. Lateness does not lower it."""
 
     @property
     def best(self) -> Assessed | None:
@@ -88,7 +91,7 @@ class Entry:
 
     @property
     def points(self) -> float | None:
-        return total(mark.points for mark in self.marks.values())
+        return total(part for mark in self.marks.values() for part in (mark.points, mark.rubric))
 
     @property
     def late(self) -> bool:
@@ -175,10 +178,19 @@ def _merit(entry: Entry) -> float:
 def _entry(own: Assignment, record: Record, late_days: int) -> Entry:
     terms = own.with_late_days(late_days) if late_days else own
     marks = {
-        slug: Mark(list(assess(record.attempts.get(slug, []), terms, slug)), record.overrides.get(slug))
+        slug: Mark(
+            list(assess(record.attempts.get(slug, []), terms, slug)),
+            record.overrides.get(slug),
+            _rubric_mark(terms, record, slug),
+        )
         for slug in terms.points
     }
     return Entry(own, terms, record.circumstances.extensions.get(terms.key), marks, late_days)
+
+
+def _rubric_mark(terms: Assignment, record: Record, slug: str) -> float | None:
+    is_marked = slug in terms.rubrics and slug in record.rubric_sums
+    return round_points(terms.rubrics[slug].mark(record.rubric_sums[slug])) if is_marked else None
 
 
 def assess(attempts: list[Attempt], terms: Assignment, slug: str) -> Iterator[Assessed]:

@@ -62,13 +62,19 @@ def preview(connection: Connection, new: PolicyDocument) -> Preview:
     return Preview(policy_text.summary(old, new), _marks(connection, old, new), warnings)
 
 
-def apply(connection: Connection, actor: Person | None, new: PolicyDocument, action: str) -> None:
+def apply(
+    connection: Connection,
+    actor: Person | None,
+    new: PolicyDocument,
+    action: str,
+    cause: str = "The policy changed",
+) -> None:
     """Use it in `write_alone`."""
     old = policies.document(connection)
     if new.model_dump_json() == old.model_dump_json():
         return
     if policies.is_stored(connection):
-        audit.record_mark_changes(connection, actor, _marks(connection, old, new), "The policy changed")
+        audit.record_mark_changes(connection, actor, _marks(connection, old, new), cause)
         for line in policy_text.summary(old, new):
             audit.record(connection, actor, None, action, line)
     policies.store(connection, new)
@@ -95,7 +101,8 @@ def _check(document: PolicyDocument, key: str, values: Values) -> None:
 
 
 def _marks(connection: Connection, old: PolicyDocument, new: PolicyDocument) -> list[MarkChange]:
-    before, after = old.policy(), new.policy()
+    """As students see them, since they are told of each change."""
+    before, after = old.policy().for_students, new.policy().for_students
     if before == after:
         return []
     students = people.students(connection)

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from grader.course import Course
 from grader.course.assignment_settings import AssignmentSettings
-from grader.course.assignments import Assignment
+from grader.course.assignments import Assignment, Rubric
 from grader.course.policy import Policy
 
 Values = dict[str, Any]
@@ -48,6 +48,8 @@ class PolicyDocument(BaseModel):
     problems: dict[str, str] = {}
     file: dict[str, Values] = {COURSE: {"timezone": "UTC", "late_days": 0, "order": []}}
     edits: dict[str, Edit] = {}
+    rubrics: dict[str, Rubric] = {}
+    """By problem. The file has no say in these."""
 
     def values(self, key: str) -> Values | None:
         """Those in force. None if there is no such assignment."""
@@ -75,7 +77,7 @@ class PolicyDocument(BaseModel):
         for key, each in settings.items():
             points = {slug: worth for slug, worth in each.problems.items() if owners[slug] == key}
             assignments.append(replace(Assignment.of(key, each, zone), points=points))
-        return Policy(self.problems, assignments, zone, self.course_wide["late_days"])
+        return Policy(self.problems, assignments, zone, self.course_wide["late_days"], self.rubrics)
 
     def edited(self, key: str, values: Values) -> Self:
         """With these values in force. The others stay as they are."""

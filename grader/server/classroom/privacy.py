@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, select
 
-from grader.server.classroom import audit
+from grader.server.classroom import audit, feedback, marking, rubrics
 from grader.server.classroom.people import Person
 from grader.server.classroom.visibility import Visibility
 from grader.server.storage.database import Database
@@ -18,6 +18,7 @@ from grader.server.storage.tables import (
     drafts,
     exam_starts,
     extensions,
+    markings,
     overrides,
     people,
     practice_runs,
@@ -34,6 +35,9 @@ def export(connection: Connection, person: Person, sight: Visibility | None = No
 
     def is_shown(problem: str | None) -> bool:
         return sight is None or sight.may_see_mark(problem)
+
+    def is_released(problem: str) -> bool:
+        return sight is None or sight.may_see_marking(problem)
 
     def rows(table: Table, *columns: str) -> list[dict[str, Any]]:
         query = select(*table.c[columns]).where(table.c.person_id == person.id)
@@ -53,6 +57,13 @@ def export(connection: Connection, person: Person, sight: Visibility | None = No
         rows(submissions, "key", "problem", "received_at", "code"), key=lambda row: row["received_at"]
     )
     record = connection.execute(select(people).where(people.c.id == person.id)).mappings().one()
+    comments, messages = feedback.about(connection, person)
+    marked = [row["problem"] for row in rows(markings, "problem", "revision") if row["revision"]]
+    log = [
+        each
+        for each in audit.entries(connection, person)
+        if is_shown(each.problem) and (each.action not in audit.ABOUT_MARKING or is_released(each.problem))
+    ]
     everything = {
         "schema": 1,
         "person": {name: value for name, value in record.items() if name != "id"},
@@ -66,14 +77,29 @@ def export(connection: Connection, person: Person, sight: Visibility | None = No
         "overrides": [
             row for row in rows(overrides, "problem", "points", "reason") if is_shown(row["problem"])
         ],
-        "credentials": rows(credentials, "kind", "label", "created_at", "expires_at"),
-        "log": [
-            {"at": e.at, "action": e.action, "detail": e.detail}
-            for e in audit.entries(connection, person)
-            if is_shown(e.problem)
+        "rubric_marks": [_rubric_mark(connection, person, slug) for slug in marked if is_released(slug)],
+        "comments": [
+            {"submission": each.key, "at": each.at, "line": each.line, "text": each.text}
+            for each in comments
+            if is_released(each.problem)
         ],
+        "messages": [
+            {"submission": each.key, "at": each.at, "kind": each.kind, "text": each.text} for each in messages
+        ],
+        "credentials": rows(credentials, "kind", "label", "created_at", "expires_at"),
+        "log": [{"at": each.at, "action": each.action, "detail": each.detail} for each in log],
     }
     return json.dumps(everything, indent=2, default=datetime.isoformat)
+
+
+def _rubric_mark(connection: Connection, person: Person, slug: str) -> dict[str, Any]:
+    ticked = marking.ticked_items(connection, person, slug)
+    points = rubrics.of(connection, slug).mark(sum(item.points for item in ticked))
+    return {
+        "problem": slug,
+        "points": points,
+        "items": [{"title": each.title, "points": each.points} for each in ticked],
+    }
 
 
 def erase(database: Database, actor: Person | None, person: Person) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from grader.course import Problem
-from grader.server.classroom import audit, gradebook, people, policies
+from grader.server.classroom import audit, gradebook, groups, people, policies
 from grader.server.classroom.people import Person
 from grader.server.classroom.wording import from_to
 from grader.server.errors import Refusal
@@ -76,6 +76,7 @@ def apply(connection: Connection, actor: Person, problem: Problem, previewed: in
         chosen = (results.c.submission_id.in_(_proposed_for(problem)), results.c.standing == old)
         connection.execute(update(results).where(*chosen).values(standing=new))
     connection.execute(delete(regrades).where(regrades.c.id == found.id))
+    groups.renew(connection, problem)
     for change in found.changes:
         detail = f"{change.problem}: {from_to(change.before, change.after)}"
         audit.record(connection, actor, change.person, "Regraded", detail, problem=change.problem)

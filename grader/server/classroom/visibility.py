@@ -57,6 +57,10 @@ class Visibility:
     def held(self) -> set[str]:
         return {slug for each in self.policy.assignments for slug in each.points if self.is_held(slug)}
 
+    def may_see_marking(self, slug: str) -> bool:
+        """Comments and rubric marks. A student's policy has only the rubrics that are released."""
+        return self.person.is_staff or (slug in self.policy.rubrics and self.may_see_mark(slug))
+
     def summed(self, row: Row) -> Row:
         """With only the assignments whose marks may go into a total."""
         return replace(row, entries=[each for each in row.entries if all(map(self.may_see_mark, each.marks))])
@@ -72,6 +76,7 @@ class Visibility:
         report = json.loads(stored)
         if not self.has_hints(slug):
             report |= {"hint": None, "mistake": None}
+            report.pop("advice", None)
         return json.dumps(_without_secret_results(report) if is_held else report)
 
     def _rules(self, slug: str) -> Assignment | None:
@@ -81,6 +86,7 @@ class Visibility:
 def visibility(connection: Connection, person: Person, *, sees_all: bool = False) -> Visibility:
     """Staff see everything, and so does an author who previews a course."""
     policy, circumstances = policies.current(connection), Circumstances(person.section)
+    policy = policy if person.is_staff else policy.for_students
     if policy.assignments:
         circumstances = gradebook.circumstances(connection, [person])[person.id]
     return Visibility(policy, person, circumstances, utc_now(), sees_all or person.is_staff)

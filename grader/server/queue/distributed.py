@@ -192,13 +192,13 @@ class DistributedQueue:
                 return  # the sweep of the course that is in force queues it again
             waiting = (submissions.c.key == key, submissions.c.state == "queued")
             connection.execute(update(submissions).where(*waiting).values(state="running"))
-        report = grading.grade_stored(self._database, self._pool, course, job)
-        if report is None:
+        graded = grading.grade_stored(self._database, self._pool, course, job)
+        if graded is None:
             return
-        if report.verdict == "grader_error" and lane and context.job.attempts + 1 < grading.TRIES:
+        if graded.report.verdict == "grader_error" and lane and context.job.attempts + 1 < grading.TRIES:
             raise GraderFault(key)
         with self._database.write() as connection:
-            if results.record(connection, job, report):
+            if results.record(connection, job, graded):
                 connection.execute(select(func.pg_notify(RESULTS_CHANNEL, key)))
 
     def _practise(self, key: str) -> None:

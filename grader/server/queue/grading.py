@@ -1,11 +1,13 @@
 """Grades one job. Both queues use this."""
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import bindparam, select
 
 from grader.course import Course, Problem
+from grader.judge.feedback.diagnosis import Behaviour
+from grader.judge.feedback.patterns import Pattern, pattern_of
 from grader.judge.report import Report
 from grader.server.logs import log
 from grader.server.queue.jobs import Job
@@ -28,7 +30,13 @@ _WORK = select(submissions.c.problem, submissions.c.state, submissions.c.code).w
 )
 
 
-def grade_stored(database: Database, pool: "JudgePool", course: Course, job: Job) -> Report | None:
+class Graded(NamedTuple):
+    report: Report
+    pattern: Pattern | None = None
+    """How it fails the hidden tests, if its verdict is `failed`."""
+
+
+def grade_stored(database: Database, pool: "JudgePool", course: Course, job: Job) -> Graded | None:
     """None if there is nothing to do: the submission has its result, is gone, or is not of this course."""
     with database.read() as connection:
         work = connection.execute(_WORK, {"key": job.key}).first()
@@ -37,10 +45,10 @@ def grade_stored(database: Database, pool: "JudgePool", course: Course, job: Job
     return grade(pool, course.problems[work.problem], work.code, job)
 
 
-def grade(pool: "JudgePool", problem: Problem, code: str, job: Job) -> Report:
-    started = time.perf_counter()
+def grade(pool: "JudgePool", problem: Problem, code: str, job: Job) -> Graded:
+    started, seen = time.perf_counter(), list[Behaviour]()
     try:
-        report = pool.grade(problem, code, secret=not job.is_practice)
+        report = pool.grade(problem, code, secret=not job.is_practice, on_behaviour=seen.append)
     except Exception as error:
         report = Report.grader_error(problem.slug, problem.version, "native", repr(error))
     kind = "practice" if job.is_practice else "submission"
@@ -53,4 +61,4 @@ def grade(pool: "JudgePool", problem: Problem, code: str, job: Job) -> Report:
         log.info(
             "graded", verdict=report.verdict, ms=round((time.perf_counter() - started) * 1000, 1), **about
         )
-    return report
+    return Graded(report, pattern_of(seen[0]) if report.verdict == "failed" else None)

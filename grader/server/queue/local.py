@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from sqlalchemy.exc import OperationalError
 
 from grader.course import Course, Problem
-from grader.judge.report import Report
 from grader.server.logs import log
 from grader.server.queue import grading, intake, practice, results
 from grader.server.queue.jobs import Handin, Job, outstanding
@@ -112,24 +111,24 @@ class LocalQueue:
 
     def _grade(self, job: Job) -> None:
         for _ in range(grading.TRIES if job.lane else 1):
-            report = self._report(job)
-            if report is None or report.verdict != "grader_error":
+            graded = self._graded(job)
+            if graded is None or graded.report.verdict != "grader_error":
                 break
             if self._stopping.is_set():
                 return  # the signal that stops us may have hit the judge too
-        self._waiters.wake(job.key, self._store(job, report) if report else None)
+        self._waiters.wake(job.key, self._store(job, graded) if graded else None)
 
-    def _report(self, job: Job) -> Report | None:
+    def _graded(self, job: Job) -> grading.Graded | None:
         if work := self._unflushed.get(job.key):
             return grading.grade(self._pool, *work, job)
         return grading.grade_stored(self._database, self._pool, self._course(), job)
 
-    def _store(self, job: Job, report: Report) -> str | None:
+    def _store(self, job: Job, graded: grading.Graded) -> str | None:
         """Waits out a full disk. If the server stops first, the next one grades the submission again."""
         while True:
             try:
                 with self._database.write(flush=False) as connection:
-                    return results.record(connection, job, report)
+                    return results.record(connection, job, graded)
             except OperationalError as error:
                 log.error("cannot store a result", submission=job.key, cause=str(error.orig))
                 if self._stopping.wait(1):

@@ -3,7 +3,6 @@
 They have a table of their own, which no mark, attempt or insight is made from, and are soon deleted.
 """
 
-import json
 import math
 from collections.abc import Iterator
 from datetime import timedelta
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from grader.course import Course
-from grader.server.classroom import people
+from grader.server.classroom import groups, people
 from grader.server.errors import Refusal
 from grader.server.queue import grading
 from grader.server.queue.jobs import Handin, Job
@@ -67,9 +66,14 @@ def run(database: Database, pool: "JudgePool", course: Course, job: Job) -> None
     with database.read() as connection:
         work = connection.execute(select(runs.c.problem, runs.c.code).where(*unfinished)).first()
     if work and work.problem in course.problems:
-        report = grading.grade(pool, course.problems[work.problem], work.code, job)
+        report, pattern = grading.grade(pool, course.problems[work.problem], work.code, job)
         with database.write(flush=False) as connection:
-            connection.execute(update(runs).where(*unfinished).values(report=json.dumps(report.to_dict())))
+            advice = pattern and groups.advice_to(connection, report.problem, report.problem_version, pattern)
+            connection.execute(
+                update(runs)
+                .where(*unfinished)
+                .values(report=groups.report_json(report.to_dict(), advice or None))
+            )
 
 
 def report_of(connection: Connection, key: str) -> str | None:

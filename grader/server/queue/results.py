@@ -4,7 +4,8 @@ import json
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from grader.judge.report import Report
+from grader.server.classroom import groups
+from grader.server.queue.grading import Graded
 from grader.server.queue.jobs import Job
 from grader.server.storage.columns import utc_now
 from grader.server.storage.queries import awaiting_regrade
@@ -31,32 +32,36 @@ _RETIRE = (
 _INSERT = insert(results)
 
 
-def record(connection: Connection, job: Job, report: Report) -> str | None:
+def record(connection: Connection, job: Job, graded: Graded) -> str | None:
     """Returns the report's JSON if it has become the current result; None if it has not."""
     if job.regrade is not None:
-        _propose(connection, job.key, job.regrade, report)
+        _propose(connection, job.key, job.regrade, graded)
         return None
+    report = graded.report
     outcome = "faulted" if report.verdict == "grader_error" else "graded"
     settled = {"submission": job.key, "outcome": outcome, "counts": report.verdict not in FREE_VERDICTS}
     submission = connection.scalar(_SETTLE, settled)
     if submission is None:
         return None
     connection.execute(_RETIRE, {"submission": submission})
-    return _insert(connection, submission, "current", report)
+    return _insert(connection, submission, "current", graded)
 
 
-def _propose(connection: Connection, key: str, regrade: int, report: Report) -> None:
+def _propose(connection: Connection, key: str, regrade: int, graded: Graded) -> None:
+    report = graded.report
     # The lock orders this with other proposals, and with applying or discarding the regrade.
     version = select(regrades.c.problem_version).where(regrades.c.id == regrade).with_for_update()
     if report.verdict == "grader_error" or connection.scalar(version) != report.problem_version:
         return
     wanted = awaiting_regrade(regrade).with_only_columns(submissions.c.id).where(submissions.c.key == key)
     if submission := connection.scalar(wanted):
-        _insert(connection, submission, "proposed", report)
+        _insert(connection, submission, "proposed", graded)
 
 
-def _insert(connection: Connection, submission: int, standing: str, report: Report) -> str:
-    text = json.dumps(report.to_dict(), separators=(",", ":"))
+def _insert(connection: Connection, submission: int, standing: str, graded: Graded) -> str:
+    report, pattern = graded
+    advice = pattern and groups.advice_to(connection, report.problem, report.problem_version, pattern)
+    text = groups.report_json(report.to_dict(), advice or None)
     row = {
         "submission_id": submission,
         "standing": standing,
@@ -68,6 +73,7 @@ def _insert(connection: Connection, submission: int, standing: str, report: Repo
         "mistake": report.mistake,
         "failed_tests": {t.id: t.title for t in report.tests if t.status not in ("passed", "skipped")},
         "report": text,
+        "pattern": None if pattern is None else json.dumps(pattern),
     }
     connection.execute(_INSERT, row)
     return text

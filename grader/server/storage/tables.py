@@ -33,6 +33,15 @@ def _owner(*, primary_key: bool = False) -> Column[int]:
     return Column("person_id", Integer, reference, nullable=False, primary_key=primary_key)
 
 
+def _submission(name: str = "submission_id") -> Column[int]:
+    return Column(name, Integer, ForeignKey("submissions.id", ondelete="CASCADE"), nullable=False)
+
+
+def _staff(name: str) -> Column[int]:
+    """What they wrote outlasts their erasure, without their name."""
+    return Column(name, Integer, ForeignKey("people.id", ondelete="SET NULL"))
+
+
 facts = Table(
     "facts",
     metadata,
@@ -136,7 +145,7 @@ results = Table(
     "results",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("submission_id", Integer, ForeignKey("submissions.id", ondelete="CASCADE"), nullable=False),
+    _submission(),
     Column("standing", Words, nullable=False),  # current, proposed by a regrade, or replaced
     Column("graded_at", Instant, nullable=False),
     Column("problem_version", Words, nullable=False),
@@ -146,6 +155,7 @@ results = Table(
     Column("mistake", Words),
     Column("failed_tests", JSON, nullable=False),  # titles by test id
     Column("report", Words, nullable=False),  # the Report as ASCII JSON, so that any character survives
+    Column("pattern", Words),  # how a `failed` one fails the hidden tests, as JSON
     Index(None, "submission_id"),
     Index(
         "one_result_of_each_standing",
@@ -224,10 +234,91 @@ events = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("at", Instant, nullable=False),
-    Column("actor_id", Integer, ForeignKey("people.id", ondelete="SET NULL")),
+    _staff("actor_id"),
     Column("person_id", Integer, ForeignKey("people.id", ondelete="CASCADE")),
     Column("action", Words, nullable=False),
     Column("detail", Words, nullable=False),
     Column("problem", Words),  # if `detail` gives its mark, which may be held
     Index(None, "person_id"),
+)
+
+rubric_items = Table(
+    "rubric_items",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("problem", Words, nullable=False),
+    Column("title", Words, nullable=False),
+    Column("points", Double, nullable=False),
+    sqlite_autoincrement=True,  # a marking may still name an item that has been deleted
+)
+
+markings = Table(
+    "markings",
+    metadata,
+    _owner(primary_key=True),
+    Column("problem", Words, primary_key=True),
+    _submission(),
+    Column("revision", Integer, nullable=False),  # 0 until it is first saved
+    Column("item_ids", JSON, nullable=False),
+    _staff("marker_id"),  # who last saved it or, at revision 0, who has taken it from the queue
+    Column("at", Instant, nullable=False),
+)
+
+comments = Table(
+    "comments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _submission(),
+    _staff("author_id"),
+    Column("at", Instant, nullable=False),
+    Column("line", Integer, nullable=False),
+    Column("text", Words, nullable=False),
+    Index(None, "submission_id"),
+    sqlite_autoincrement=True,
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _submission(),
+    _staff("author_id"),
+    Column("at", Instant, nullable=False),
+    Column("kind", Words, nullable=False),  # the student's question or review, or staff's answer
+    Column("text", Words, nullable=False),
+    Index(None, "submission_id"),
+    sqlite_autoincrement=True,
+)
+
+group_advice = Table(
+    "group_advice",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("problem", Words, nullable=False),
+    Column("problem_version", Words, nullable=False),
+    Column("example_id", Integer, ForeignKey("submissions.id", ondelete="SET NULL")),
+    Column("pattern", Words, nullable=False),
+    Column("text", Words, nullable=False),
+)
+
+comparisons = Table(
+    "comparisons",
+    metadata,
+    Column("problem", Words, primary_key=True),
+    Column("at", Instant, nullable=False),  # of the last sign of life
+    Column("percent", Integer, nullable=False),
+    Column("compared", Integer),  # null until it has finished
+    Column("is_too_short", Boolean, nullable=False),
+)
+
+similar_pairs = Table(
+    "similar_pairs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("problem", Words, nullable=False),
+    _submission("a_id"),
+    _submission("b_id"),
+    Column("score", Double, nullable=False),
+    Column("lines", JSON, nullable=False),  # those that match, in each of the two
+    sqlite_autoincrement=True,
 )

@@ -23,12 +23,15 @@ from grader.server.web.pages import (
     course,
     exams,
     extensions,
+    marking,
+    patterns,
     person,
     policy,
     problems,
     roster,
     staff,
     student,
+    submission,
 )
 from grader.server.web.render import go_to, page, wants_html
 from grader.server.web.site import SiteFiles
@@ -53,6 +56,9 @@ ROUTERS = [
         course,
         extensions,
         exams,
+        submission,
+        marking,
+        patterns,
     )
 ]
 

@@ -29,4 +29,6 @@ def _tighten_report(schemas: dict[str, Any]) -> None:
         "Present while results are held. The secret tests are left out, and `verdict` is that of the others."
     )
     schemas["Report"]["properties"]["held"] = {"type": "boolean", "description": held}
+    advice = "An instructor's advice to those who fail in this way, if there is any."
+    schemas["Report"]["properties"]["advice"] = {"type": "string", "description": advice}
     schemas["Shown"]["properties"]["marks"]["items"] |= {"minItems": 2, "maxItems": 2}

@@ -13,6 +13,7 @@ from grader.course.policy import Policy
 from grader.server.classroom import policies, wording
 from grader.server.classroom.outlook import by_date
 from grader.server.storage.columns import utc_now
+from grader.server.web import code_view
 from grader.server.web.access import services_of
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -31,7 +32,13 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {"points": wording.show_points, "time": wording.clock_time, "counted": wording.counted}
+_templates.filters |= {
+    "points": wording.show_points,
+    "time": wording.clock_time,
+    "counted": wording.counted,
+    "markdown": code_view.markdown,
+    "code_lines": code_view.code_lines,
+}
 _templates.globals |= {"wording": wording, "by_date": by_date}
 
 

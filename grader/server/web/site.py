@@ -1,5 +1,6 @@
 """Serves the students' site at every address that nothing else has."""
 
+from dataclasses import replace
 from urllib.parse import quote
 
 from anyio import CapacityLimiter, to_thread
@@ -7,6 +8,7 @@ from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
 from grader.course import Course
+from grader.server.classroom import groups
 from grader.server.classroom.visibility import Visibility
 from grader.server.web.access import member, services_of, sight_of
 from grader.site import Resource, View
@@ -28,8 +30,11 @@ def _answer(request: Request) -> Response:
     if asset := assets().get(path):  # the same for every course, and so public
         return _send(request, asset.gzipped if gzip else asset)
     person, edition = member(request), server.source.refresh()
-    sight = sight_of(server, person)
-    site, view = edition.site, _view(edition.course, sight)
+    with server.database.read() as connection:
+        sight = sight_of(server, person, connection)
+        site, view = edition.site, _view(edition.course, sight)
+        if path.endswith(".json"):  # The tests hold it, and the offline list follows them.
+            view = replace(view, advice=groups.advice_for_browsers(connection, edition.course))
     if found := site.get(path, view, gzip=gzip):
         return _send(request, found)
     folder = path.removesuffix("index.html") if path.endswith("index.html") else f"{path}/"

@@ -306,6 +306,10 @@ export interface Report {
    * Present while results are held. The secret tests are left out, and `verdict` is that of the others.
    */
   held?: boolean;
+  /**
+   * An instructor's advice to those who fail in this way, if there is any.
+   */
+  advice?: string;
 }
 export interface TestResult {
   id: string;

@@ -80,7 +80,7 @@ export function Results({
 }
 
 function Findings({ report, onLine }: { report: Report; onLine: (line: number) => void }) {
-  const { hint, message, line } = report;
+  const { advice, hint, message, line } = report;
   return (
     <>
       {message && (
@@ -93,6 +93,15 @@ function Findings({ report, onLine }: { report: Report; onLine: (line: number) =
             </div>
           )}
           <pre class="code">{message}</pre>
+        </div>
+      )}
+      {advice && (
+        <div class="callout warn diagnosis">
+          <Icon name="bulb" />
+          <p>
+            <strong>From your instructor: </strong>
+            <Sentence text={advice} />
+          </p>
         </div>
       )}
       {hint && (

@@ -70,11 +70,12 @@ export function announcement(run: Run, pythonReady: boolean): string {
   const parts = [headline(run, pythonReady)];
   if (run.phase === "ungraded" || run.phase === "sending" || run.repeated) parts.push(standing(run, null));
   if (run.phase === "graded") {
-    const { message, hint, tests, notices } = run.report;
+    const { message, advice, hint, tests, notices } = run.report;
     const failure = tests.find((test) => test.status !== "passed");
     if (message) parts.push(message);
     else if (failure) parts.push(`First failure: ${failure.title}`);
     if (notices?.length) parts.push("Parts of your file were left out: see the notices");
+    if (advice) parts.push(`From your instructor: ${advice}`);
     if (hint) parts.push(`Hint: ${hint}`);
   }
   return parts.map((part) => part.replace(/\.?$/, ".")).join(" ");

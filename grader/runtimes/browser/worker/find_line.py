@@ -14,7 +14,7 @@ from grader.runtimes.browser.worker.grading import loaded
 
 def run(request: dict[str, Any], emit: Emit) -> list[int]:
     """Search `{"problem", "code", "failed", "elapsed", "resume"}`, and give the lines."""
-    suite, profile, _ = loaded(request["problem"])
+    suite, profile, *_ = loaded(request["problem"])
     # What the supervisor would tell the driver includes all that candidates print.
     supervisor = Supervisor(History(interruptions=[], lost=None), lambda: "", lambda event: None)
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from grader.judge import warmup
 from grader.judge.feedback.diagnosis import KnownMistake
+from grader.judge.feedback.patterns import GroupAdvice, advice_for, pattern_of
 from grader.judge.grading import AnySuite, Grading, Options, suite_for
 from grader.judge.provided import Provided
 from grader.judge.report import plain
@@ -25,6 +26,7 @@ class _Loaded(NamedTuple):
     profile: Profile
     mistakes: list[KnownMistake] | None
     """None where hints are switched off."""
+    advice: list[GroupAdvice]
 
 
 _problems: dict[str, _Loaded] = {}
@@ -49,7 +51,9 @@ def load(payload_json: str, emit: Emit) -> None:
                 executor.warm_up(properties=properties, files=spec["rules"].get("writes_files", False))
         suite = suite_for(spec)
         suite.restore(payload["examples"])
-    _problems[spec["slug"]] = _Loaded(suite, payload["profile"], payload["mistakes"])
+    _problems[spec["slug"]] = _Loaded(
+        suite, payload["profile"], payload["mistakes"], payload.get("advice", [])
+    )
     gc.freeze()
 
 
@@ -68,7 +72,7 @@ def rules_of(slug: str) -> Rules:
 
 def warm_up() -> None:
     """Grade two solutions, so that all that grading imports on first use is in the worker's snapshot."""
-    problem = _Loaded(warmup.suite(), warmup.PROFILE, [])
+    problem = _Loaded(warmup.suite(), warmup.PROFILE, [], [])
     for code in (warmup.WRONG, warmup.RIGHT):
         _grade(problem, code, History(interruptions=[], lost=None), lambda event: None)
 
@@ -82,4 +86,5 @@ def _grade(problem: _Loaded, code: str, history: History, emit: Emit) -> dict[st
         report = grading.run(
             problem.mistakes or [], lambda result: emit({"type": "result", "result": plain(result)})
         )
-    return report.to_dict()
+    advice = advice_for(pattern_of(grading.behaviour), problem.advice) if report.verdict == "failed" else None
+    return report.to_dict() | ({"advice": advice} if advice else {})

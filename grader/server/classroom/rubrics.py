@@ -1,0 +1,88 @@
+"""A problem's rubric. A marking holds only which items were ticked, so changing one changes everybody's."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from grader.course.assignments import Rubric
+from grader.server.classroom import audit, gradebook, policies, policy_changes
+from grader.server.classroom.people import Person
+from grader.server.classroom.wording import counted, show_points
+from grader.server.errors import Refusal
+from grader.server.storage.tables import rubric_items
+
+MAX_ITEMS = 50
+
+
+class Item(NamedTuple):
+    id: int
+    title: str
+    points: float
+
+
+def of(connection: Connection, slug: str) -> Rubric:
+    return policies.current(connection).rubrics.get(slug, Rubric())
+
+
+def items(connection: Connection, slug: str) -> list[Item]:
+    query = select(*rubric_items.c["id", "title", "points"]).filter_by(problem=slug)
+    return [Item(*row) for row in connection.execute(query.order_by(rubric_items.c.id))]
+
+
+def configure(connection: Connection, actor: Person, slug: str, wanted: Rubric) -> None:
+    """Whether it is released stays as it is."""
+    wanted = replace(wanted, released=of(connection, slug).released)
+    _store(connection, actor, slug, wanted, "The rubric changed")
+    detail = f"{slug}: {counted(wanted.points, 'point')}{', from full marks' * wanted.from_full}"
+    audit.record(connection, actor, None, "Rubric set", detail + ", marked anonymously" * wanted.anonymous)
+
+
+def release(connection: Connection, actor: Person, slug: str, *, released: bool) -> None:
+    word = "released" if released else "withdrawn"
+    _store(
+        connection, actor, slug, replace(of(connection, slug), released=released), f"The marking was {word}"
+    )
+    audit.record(connection, actor, None, f"Marking {word}", slug)
+
+
+def save_item(connection: Connection, actor: Person, slug: str, item: Item) -> None:
+    """An id of 0 adds it, and no title deletes it."""
+    known = {each.id: each for each in items(connection, slug)}
+    if item.id and item.id not in known:
+        raise Refusal("That item has been deleted.", 404)
+    if not item.id and (not item.title or len(known) >= MAX_ITEMS):
+        raise Refusal(f"An item needs a title, and a rubric has {MAX_ITEMS} at most.")
+    values = {"problem": slug, "title": item.title, "points": item.points}
+    with telling_of_changes(connection, actor, "A rubric item changed"):
+        if not item.id:
+            connection.execute(insert(rubric_items), values)
+        elif item.title:
+            connection.execute(update(rubric_items).filter_by(id=item.id).values(values))
+        else:
+            connection.execute(delete(rubric_items).filter_by(id=item.id))
+    was, now = (
+        f"{each.title} ({show_points(each.points)})" if each and each.title else "none"
+        for each in (known.get(item.id), item)
+    )
+    audit.record(connection, actor, None, "Rubric item", f"{slug}: {was} → {now}")
+
+
+@contextmanager
+def telling_of_changes(
+    connection: Connection, actor: Person, cause: str, persons: Sequence[Person] | None = None
+) -> Iterator[None]:
+    """Logs, for the students to read, what the block does to the marks that they can see."""
+    policy = policies.current(connection).for_students
+    before = gradebook.gradebook(connection, policy, persons)
+    yield
+    after = gradebook.gradebook(connection, policy, [row.person for row in before.rows])
+    audit.record_mark_changes(connection, actor, gradebook.differences(before, after), cause)
+
+
+def _store(connection: Connection, actor: Person, slug: str, rubric: Rubric, cause: str) -> None:
+    document = policies.document(connection)
+    changed = document.model_copy(update={"rubrics": document.rubrics | {slug: rubric}})
+    policy_changes.apply(connection, actor, changed, "Rubric set", cause)
