@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.diagnosis.cases import SAMPLES
 from benchmarks.disguises import disguised
 from benchmarks.results import Row, duration
-from grader.course import Problem, load_course
+from grader.course import Course, Problem, load_course
 from grader.similarity import compare
 
 Scorer = Callable[[Problem, list[str]], list[float]]
@@ -33,6 +33,9 @@ def measure() -> Iterator[Row]:
             f"{title}: {len(ours)}", figure, "9 of 10 in the nearest three", found[0] >= 0.9 * len(ours)
         )
     small, large = (_seconds(course.problems["sum-tree"], count) for count in (400, 4000))
+    yield Row(
+        "copydetect, 400 files: estimated from the pairs of one", duration(_copydetect_seconds(course, 400))
+    )
     yield Row("`grader similar`, 400 files", duration(small), "10 s", small <= 10)
     yield Row(
         "The same, 4,000 files", f"{duration(large)}, or {large / small:.1f}×", "15×", large <= 15 * small
@@ -74,13 +77,27 @@ def _copydetect_scores(problem: Problem, codes: list[str]) -> list[float]:
     return [float(sum(compare_files(copy, other)[1])) for other in others]
 
 
-def _seconds(problem: Problem, count: int) -> float:
+def _class_of(problem: Problem, count: int) -> list[str]:
     sources = [*solutions(problem), *(mistake.source for mistake in problem.mistakes)]
+    return [disguised(sources[number % len(sources)], number, edits=6) for number in range(count)]
+
+
+def _copydetect_seconds(course: Course, count: int) -> float:
+    """It compares every pair in turn. Reading the files is left out."""
+    from copydetect import CodeFingerprint, compare_files
+
+    codes = _class_of(course.problems["sum-tree"], count)
+    first, *others = (CodeFingerprint("file.py", 25, 1, fp=io.StringIO(code)) for code in codes)
+    started = time.perf_counter()
+    for other in others:
+        compare_files(first, other)
+    return (time.perf_counter() - started) * count / 2
+
+
+def _seconds(problem: Problem, count: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        for number in range(count):
-            Path(folder, f"{number}.py").write_text(
-                disguised(sources[number % len(sources)], number, edits=6)
-            )
+        for number, code in enumerate(_class_of(problem, count)):
+            Path(folder, f"{number}.py").write_text(code)
         started = time.perf_counter()
         command = [sys.executable, "-m", "grader", "similar", problem.slug, folder, "--json"]
         assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout)

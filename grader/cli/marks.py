@@ -25,6 +25,10 @@ def marks(
     data: DataOption = None,
     database: DatabaseOption = None,
     format: Annotated[Literal["plain", "canvas", "moodle"], typer.Option(help="Whose CSV.")] = "plain",
+    assignment: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Only this one. For an LMS, only the students who have a mark."),
+    ] = None,
 ) -> None:
     """Print every student's marks as CSV."""
     from grader.server.classroom import exports, people
@@ -34,7 +38,10 @@ def marks(
         if not people.has_roster(connection):
             refuse("There is no roster, so there are no students to mark. See `grader roster import`.")
         book = gradebook(connection, _policy(connection, course))
+        book = exports.one_assignment(book, assignment, format) if assignment else book
     print_file(exports.marks_csv(book, format))
+    for warning in exports.warnings(book, format):
+        errors.print(f"Warning: {warning}")
     if book.waiting:
         errors.print(f"Submissions that are not graded yet, and may raise these marks: {book.waiting}.")
 

@@ -24,24 +24,40 @@ roster_app = typer.Typer(help="The people of a class, and how they sign in.", no
 
 @roster_app.command("import")
 def import_file(
-    file: Annotated[Path, typer.Argument(metavar="FILE.csv", help="With id, name and email columns.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="CSV or .xlsx: ids and names, or an LMS's export.")
+    ],
     data: DataOption = None,
     database: DatabaseOption = None,
     drop_missing: Annotated[
         bool,
         typer.Option("--drop-missing", help="Drop students who are not in the file. Their work is kept."),
     ] = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT=HEADING",
+            help="Which column holds the id, name, first, last, email, login, role or section.",
+        ),
+    ] = None,
     yes: YesOption = False,
     course: AnyCourse = None,
 ) -> None:
     """Show what a roster would change, then apply it. From then on, the site needs sign-in."""
     from grader.server.classroom import roster
+    from grader.server.classroom.roster_columns import UnknownColumns
     from grader.server.classroom.roster_file import read_roster
     from grader.server.classroom.spreadsheet import MAX_BYTES
 
+    chosen = {
+        what.strip(): heading.strip() for what, _, heading in (each.partition("=") for each in column or ())
+    }
     try:
         with refusals(), file.open("rb") as stream:
-            listed = read_roster(stream.read(MAX_BYTES + 1))
+            try:
+                listed = read_roster(stream.read(MAX_BYTES + 1), chosen)
+            except UnknownColumns as unknown:
+                refuse(f"{unknown}\nChoose the columns, as in --column id=HEADING --column name=HEADING.")
     except OSError as error:
         refuse(f"Cannot read {file}: {error.strerror}")
     with opened(data, database, create=True) as stored:

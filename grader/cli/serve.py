@@ -43,20 +43,26 @@ def serve(
     oidc_id_claim: Annotated[
         str | None,
         typer.Option(
-            help="Match this claim to the roster's ids, not e-mail addresses.", rich_help_panel=SIGN_IN
+            help="Match this claim to the roster's ids and logins. Users must not be able to change it.",
+            rich_help_panel=SIGN_IN,
         ),
+    ] = None,
+    oidc_domain: Annotated[
+        str | None,
+        typer.Option(help="Let NAME@DOMAIN match the roster's login or id NAME.", rich_help_panel=SIGN_IN),
     ] = None,
 ) -> None:
     """Serve the site and the API."""
     from grader.server import run
     from grader.server.settings import OpenId, Settings, origin_of
 
-    open_id = None
-    if oidc_issuer and oidc_client_id:
-        open_id = OpenId(oidc_issuer, oidc_client_id, os.environ.get(SECRET_VARIABLE), oidc_id_claim)
-    elif oidc_issuer or oidc_client_id or oidc_id_claim:
-        refuse("University sign-in needs both --oidc-issuer and --oidc-client-id.")
     with refusals():
+        open_id = None
+        if oidc_issuer and oidc_client_id:
+            secret = os.environ.get(SECRET_VARIABLE)
+            open_id = OpenId(oidc_issuer, oidc_client_id, secret, oidc_id_claim, oidc_domain)
+        elif oidc_issuer or oidc_client_id or oidc_id_claim or oidc_domain:
+            refuse("University sign-in needs both --oidc-issuer and --oidc-client-id.")
         settings = Settings(
             course=course,
             data=data,

@@ -3,15 +3,18 @@
 import secrets
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from grader.course import Course
 from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
 from grader.server.classroom import audit, people, policy_changes
 from grader.server.errors import Refusal
 from grader.server.logs import log
+from grader.server.lti.sender import Sender
 from grader.server.queue.jobs import Queue
 from grader.server.queue.local import LocalQueue
 from grader.server.queue.waiters import Waiters
@@ -21,6 +24,7 @@ from grader.server.storage import facts
 from grader.server.storage.database import Database, open_database
 
 FOLLOW_SECONDS = 2
+SEND_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,7 @@ def start_services(settings: Settings) -> Iterator[Services]:
             None if queue else f'Only "Run tests" works here, as the server has no sandbox: {no_sandbox}'
         )
         warmed = stack.enter_context(warming(source))
+        stack.enter_context(_sending_marks(database))
         stack.callback(source.close)  # First, as the queue and the warming wait for their work to end.
         yield Services(
             settings, database, source, waiters, people.local_user(database), queue, no_grading, warmed
@@ -131,6 +136,26 @@ def following(source: CourseSource, database: Database) -> Iterator[None]:
         yield
     finally:
         stopping.set()
+
+
+@contextmanager
+def _sending_marks(database: Database) -> Iterator[None]:
+    sender, stopping = Sender(database), threading.Event()
+
+    def keep_sending() -> None:
+        while not stopping.wait(SEND_SECONDS):
+            try:
+                sender.step()
+            except Exception as error:
+                log.error("cannot send marks to the LMS", cause=repr(error))
+
+    threading.Thread(target=keep_sending, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        with suppress(SQLAlchemyError):
+            sender.resign()
 
 
 def _check(settings: Settings, database: Database) -> None:

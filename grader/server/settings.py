@@ -1,12 +1,18 @@
 """How one server is run."""
 
-import ipaddress
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from grader.server.addresses import is_loopback
 from grader.server.errors import Refusal
 from grader.server.queue.intake import MAX_QUEUE
+
+MULTI_TENANT = (
+    "This is a multi-tenant issuer, through which any organisation could claim your students' names. "
+    "Give --oidc-issuer your own tenant's, such as https://login.microsoftonline.com/TENANT-ID/v2.0."
+)
 
 
 @dataclass(frozen=True)
@@ -15,7 +21,13 @@ class OpenId:
     client_id: str
     client_secret: str | None
     id_claim: str | None
-    """The claim that holds the roster's id. Without one, people are matched by e-mail address."""
+    """The claim that holds the roster's id, login or address. Without one, the e-mail address is matched."""
+    domain: str | None = None
+    """An address or a UPN in this domain also matches the login or id that stands before its @."""
+
+    def __post_init__(self) -> None:
+        if re.search("/(common|organizations|consumers)(/|$)", self.issuer):
+            raise Refusal(MULTI_TENANT)
 
 
 @dataclass(frozen=True)
@@ -41,13 +53,6 @@ class Settings:
     def is_exposed(self) -> bool:
         """Whether other machines can reach the server."""
         return not is_loopback(self.host) or not is_loopback(urlsplit(self.url or "").hostname or self.host)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
 
 
 def origin_of(url: str) -> str:

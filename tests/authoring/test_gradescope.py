@@ -148,7 +148,7 @@ def test_a_submission_reaches_neither_tests_nor_results(borrowed):
 
 def test_with_no_confinement_at_all_it_says_so_and_gives_no_score(borrowed):
     results = pry(borrowed, on_kernel_without("landlock", "seccomp"))
-    assert "score" not in results and "cannot keep a submission away" in results["output"]
+    assert results["score"] == 0 and "cannot keep a submission away" in results["output"]
 
 
 @pytest.mark.parametrize("missing", ["venv/bin/python", "source/course/problems/p/starter.py"])
@@ -158,12 +158,12 @@ def test_a_fault_of_the_grader_gives_no_score(borrowed, missing):
         results = submit(borrowed, {"a.py": RIGHT})
     finally:
         (borrowed / "aside").rename(borrowed / missing)
-    assert "score" not in results and "not a mark" in results["output"]
+    assert results["score"] == 0 and "Staff must rerun" in results["output"]
 
 
 def test_a_grader_error_report_gives_no_score():
     results = results_of(Report.grader_error("p", "v", "native", "The judge died."))
-    assert "score" not in results and "The judge died." in results["output"]
+    assert results["score"] == 0 and "The judge died." in results["output"]
 
 
 def test_a_failing_reference_is_not_exported(tmp_path):
@@ -190,7 +190,7 @@ def test_without_landlock_root_uses_another_user_and_others_refuse(built):
             "opened run_autograder",
         ]
     else:
-        assert "score" not in results and "cannot keep a submission away" in results["output"]
+        assert results["score"] == 0 and "cannot keep a submission away" in results["output"]
 
 
 def export(root, slug):

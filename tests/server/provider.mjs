@@ -11,7 +11,7 @@ const issuer = `http://localhost:${port}`;
 const accounts = new Map();
 const provider = new Provider(issuer, {
   clients: [{ client_id: "lab", client_secret: "shared", redirect_uris: [callback] }],
-  claims: { email: ["email", "email_verified"], profile: ["name", "preferred_username"] },
+  claims: { email: ["email", "email_verified"], profile: ["name", "upn"] },
   features: { devInteractions: { enabled: false } },
   pkce: { required: () => true },
   findAccount: (_context, accountId) => ({ accountId, claims: () => accounts.get(accountId) }),

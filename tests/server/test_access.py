@@ -47,6 +47,8 @@ LEAST_ROLE = {
         GET /api/v1/health  GET /class/style.css  GET /class/sign-in  POST /class/sign-out
         GET /class/link/{secret}  POST /class/link/{secret}  GET /class/oidc/start  GET /class/oidc/callback
         GET /class/welcome  POST /class/welcome  GET /class/pages.js  POST /class/stop-viewing
+        GET /lti/keys  GET /lti/canvas.json  GET /lti/register/{secret}  GET /lti/login  POST /lti/login
+        POST /lti/launch  POST /lti/enter  POST /lti/pick
     """,
     "student": """
         GET /api/v1/course  GET /api/v1/me  GET /api/v1/problems  GET /api/v1/problems/{slug}
@@ -65,7 +67,7 @@ LEAST_ROLE = {
         GET /class/problems/{slug}/marking  POST /class/problems/{slug}/marking/next  GET /class/marking/{id}
         POST /class/marking/{id}  POST /class/marking/{id}/skip  POST /class/marking/{id}/comments
         GET /class/problems/{slug}/groups  GET /class/problems/{slug}/similar
-        POST /class/problems/{slug}/similar
+        POST /class/problems/{slug}/similar  GET /class/export
     """,
     "instructor": """
         POST /class/people/preview  POST /class/people/import  POST /class/people/links
@@ -83,6 +85,9 @@ LEAST_ROLE = {
         POST /class/problems/{slug}/marking/rubric  POST /class/problems/{slug}/marking/item
         POST /class/problems/{slug}/marking/release  POST /class/problems/{slug}/groups/{id}/advice
         GET /class/problems/{slug}/groups/{id}/mistake.py
+        GET /class/lms  POST /class/lms/invite  POST /class/lms/add  POST /class/lms/remove
+        POST /class/lms/link  POST /class/lms/rotate  POST /class/lms/send
+        POST /class/lms/roster/preview  POST /class/lms/roster
     """,
 }
 ROUTES = {route: role for role, text in LEAST_ROLE.items() for route in re.findall(r"(\w+) (/\S*)", text)}
@@ -143,7 +148,7 @@ def test_every_route_as_every_role(ours, role):
                 401 if role == "nobody" else 404 if "submissions/{id}" in pattern else 403
             ), seen
         elif least == "nobody":
-            assert answer.status_code in (200, 303, 404), seen
+            assert answer.status_code in (200, 303, 403 if "/lti/" in pattern else 404), seen
         else:  # a form that is sent without its fields is faulted for that
             faulted = (400, 404, 422) if "extensions" in pattern else (400, 409, 422)
             assert answer.status_code in ((200,) if method == "GET" else (200, 202, 303, *faulted)), seen

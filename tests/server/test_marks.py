@@ -1,5 +1,6 @@
 """From course.toml's policy and the stored results to marks, on both databases."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -276,6 +277,17 @@ def test_halves_round_up_and_code_that_never_loaded_has_no_mark(ours):
     ours.hand_in(1, chicago(3, 1))
     ours.hand_in("invalid", person=ours.bo)
     assert exports.marks_csv(ours.book(), "moodle").split()[-2:] == ["1@example.edu,0.13", "2@example.edu,"]
+
+
+def test_an_export_for_an_lms_warns_and_one_assignment_has_no_blank_cell(ours):
+    ours.hand_in(4)
+    book = ours.book()
+    assert "can erase a mark" in exports.warnings(book, "moodle")[0]
+    one = exports.one_assignment(book, "hw1", "canvas")
+    assert exports.marks_csv(one, "canvas").splitlines()[2:] == ["Ana,,1,1@example.edu,,20"]
+    assert exports.warnings(one, "canvas") == []
+    renamed = replace(one, assignments=[replace(one.assignments[0], title="Quiz Final Score")])
+    assert "Canvas will ignore" in exports.warnings(renamed, "canvas")[0]
 
 
 def test_the_three_exports(ours):

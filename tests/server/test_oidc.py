@@ -74,7 +74,9 @@ def test_the_first_sign_in_ties_the_account_to_the_person(ours, grader):
 
 def test_only_a_verified_address_on_the_roster_is_let_in(ours):
     assert "not on the roster" in sign_in(ours, "u3", email="guest@example.edu")
-    assert "not verified" in sign_in(ours, "u4", email="ana@example.edu", email_verified=False)
+    assert "mark the address as verified" in sign_in(
+        ours, "u4", email="ana@example.edu", email_verified=False
+    )
     assert "did not send your 'email'" in sign_in(ours, "u5", name="Ana")
 
 
@@ -95,7 +97,17 @@ def test_afterwards_the_visitor_returns_to_a_page_of_ours(ours, wanted, reached)
         assert browser.get(address).headers["Location"] == reached
 
 
-def test_a_claim_can_hold_the_rosters_id(tmp_path):
-    with university(tmp_path, "--oidc-id-claim", "preferred_username") as ours:
-        assert sign_in(ours, "u7", preferred_username="ana", email="elsewhere@example.edu") == "Ana"
-        assert "not on the roster" in sign_in(ours, "u8", preferred_username="bo", email="ana@example.edu")
+def test_a_claim_can_hold_an_id_a_login_a_upn_or_a_list(tmp_path, grader):
+    with university(tmp_path, "--oidc-id-claim", "upn", "--oidc-domain", "example.edu") as ours:
+        (tmp_path / "roster.csv").write_text("id,name,login\n1,Bo,blee\n2,Cy,cng\n3,Di,dfox")
+        grader("roster", "import", tmp_path / "roster.csv", "--data", ours.data, "--yes")
+        assert sign_in(ours, "u7", upn="ana", email="elsewhere@example.edu", email_verified=False) == "Ana"
+        assert "not on the roster" in sign_in(ours, "u8", upn="blee@example.edu.stranger.example")
+        assert sign_in(ours, "u8", upn="BLee@example.edu") == "Bo"
+        assert "several people" in sign_in(ours, "u9", upn=["cng", "dfox"])
+        assert sign_in(ours, "u9", upn=["old-name", "cng"]) == "Cy"
+
+
+def test_a_multi_tenant_issuer_is_refused(tmp_path, grader):
+    issuer = ["--oidc-issuer", "https://login.example.edu/common/v2.0", "--oidc-client-id", "lab"]
+    assert "multi-tenant" in grader("serve", "--data", tmp_path, *issuer, status=2).output

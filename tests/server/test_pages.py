@@ -9,7 +9,7 @@ from grader.course import load_course
 from grader.server.storage.columns import utc_now
 from grader.server.storage.database import open_database
 from tests.support.arithmetic import ADVICE, RIGHT, SQUARE, UNSIGNED, days_from_now, replace_in, write_course
-from tests.support.class_pages import check_page, follow, row_of, sign_in
+from tests.support.class_pages import check_page, follow, press, row_of, sign_in
 from tests.support.classroom import enrol_all, hand_in
 from tests.support.server import serve
 
@@ -125,3 +125,23 @@ def test_a_roster_is_imported_and_its_links_downloaded(page, ours):
     assert only.startswith("00123,Zoë,zoe@example.edu,")
     page.goto(only.rpartition(",")[2])
     assert page.get_by_role("heading").inner_text() == "Welcome, Zoë"
+
+
+def test_unknown_columns_are_chosen_in_the_page_and_an_export_warns(page, ours):
+    sign_in(page, ours, ours.teacher)
+    follow(page, "People")
+    upload = {"name": "class.csv", "mimeType": "text/csv", "buffer": b"Tunnus;Nimi\n007;Aino"}
+    page.locator("[type=file]").set_input_files(upload)
+    press(page, "Preview")
+    check_page(page)
+    page.get_by_role("combobox", name="Id").select_option(label="Tunnus")
+    page.get_by_label("Full name").select_option(label="Nimi")
+    press(page, "Preview", "Apply")
+    assert row_of(page, "Aino")[3] == "007"
+    follow(page, "Gradebook", "Canvas CSV…")
+    expect(page.get_by_role("alert")).to_contain_text("can erase a mark")
+    check_page(page)
+    follow(page, "Homework 1")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert "Ana" in download.value.path().read_text() and "Aino" not in download.value.path().read_text()

@@ -4,6 +4,7 @@ import csv
 import io
 
 import pytest
+from openpyxl import Workbook
 
 from grader.server.classroom import people
 from grader.server.classroom.roster_file import read_roster
@@ -44,6 +45,45 @@ SAVED = {
         "ID,Email,Name,Student number\n1,zoe@example.edu,Zoë Müller,00123\n2,chidi@example.edu,Chidi Okafor,7"
     ),
 }
+OURS = "Student,ID,SIS User ID,SIS Login ID,Section"
+ANN = ("s001", "ann@example.edu", "ann@example.edu")
+EXPORTED = {
+    "Canvas, with split names": (
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,HW (11)\n    Points Possible,,,,,,10\n"
+        "Doe,Ann,101,s001,ann@example.edu,Lab 1,9\nStudent,Test,999,,0a1b2c3d4e5f,Lab 1,",
+        ANN,
+    ),
+    "Canvas, with the teacher's columns": (
+        f'{OURS},Role,Email\n"Doe, Ann",101,s001,ann@example.edu,L,lead,no',
+        ANN,
+    ),
+    "Canvas in French": (
+        f"{OURS}\nPoints possibles,,,,\nAnn Doe,101,s001,ann@example.edu,L\nÉlève test,9,,{'4f' * 20},L",
+        ANN,
+    ),
+    "Canvas, with a login": (f"{OURS}\nAnn Doe,101,,deadbeef,L", ("101", "", "deadbeef")),
+    "Moodle's participants": (
+        'First name,Last name,Email address,Groups\nAnn,Doe,ann@example.edu,"Lab 1, A"',
+        ("ann@example.edu", "ann@example.edu", ""),
+    ),
+    "Moodle, with no number": (
+        "First name,Last name,Username,ID number,Email address\nAnn,Doe,adoe,,ann@example.edu",
+        ("adoe", "ann@example.edu", "adoe"),
+    ),
+    "Moodle in German": (
+        "Vorname,Nachname,ID-Nummer,Abteilung,E-Mail-Adresse\nAnn,Doe,s001,,ann@example.edu",
+        ("s001", "ann@example.edu", ""),
+    ),
+    "Brightspace": (
+        "OrgDefinedId,Username,Last Name,First Name,Email,End-of-Line Indicator\n"
+        "#00123,#adoe,Doe,Ann,a@b.edu,#",
+        ("00123", "a@b.edu", "adoe"),
+    ),
+    "Blackboard": (
+        '"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Doe"\t"Ann"\t"adoe"\t"00123"'.encode("utf-16"),
+        ("00123", "", "adoe"),
+    ),
+}
 REFUSED = {
     "Row 2 .Zoë Müller. and row 4 .Al. have the same id, '00123'": CLEAN + "00123,Al,al@example.edu",
     "Row 4: it has more cells": CLEAN + "8,Lee, Ana,ana@example.edu",
@@ -53,8 +93,7 @@ REFUSED = {
     "Row 2 opens a quotation mark": CLEAN.replace("Zoë", '"Zoë'),
     "Row 2: the role 'boss'": "id,name,email,role\n1,Ana,ana@example.edu,boss",
     "Row 4: a cell is over 250": CLEAN + f"8,{'a' * 251},a@example.edu",
-    "no column headed email": CLEAN.replace("email", "phone"),
-    "no column headed id or name or email": CLEAN.partition("\n")[2],
+    "no column headed id or name": CLEAN.partition("\n")[2],
     "Two columns are headed 'email'": CLEAN.replace("email", "email,E-mail"),
     "lists nobody": "id,name,email\n",
     "is empty": "",
@@ -79,6 +118,32 @@ def test_a_saved_roster_reads_as_the_clean_one(way):
 def test_utf_8_is_never_taken_for_another_encoding(name):
     roster = read(f"id,name,email\n1,{name},a@example.edu\n")
     assert (roster.people[0].name, roster.notes) == (name, [])
+
+
+@pytest.mark.parametrize("source", EXPORTED)
+def test_an_lms_export_gives_its_one_student(source):
+    content, expected = EXPORTED[source]
+    (person,) = read(content).people
+    assert (person.roster_id, person.email, person.login) == expected
+    assert person.name in ("Ann Doe", "Doe, Ann") and person.role is None
+    assert any("no e-mail address" in note for note in read(content).notes) == (not person.email)
+
+
+def test_a_workbook_reads_as_its_cells_are_shown():
+    book = Workbook()
+    book.active.append(["Notes for the term"])
+    sheet = book.create_sheet()
+    for row in [
+        ["Sums 101"],
+        [],
+        ["id", "name", "email"],
+        [123, *EXPECTED[0][1:]],
+        [7.0, *EXPECTED[1][1:], "late"],
+    ]:
+        sheet.append(row)
+    sheet["A4"].number_format = "00000"
+    book.save(saved := io.BytesIO())
+    assert [(p.roster_id, p.name, p.email) for p in read(saved.getvalue()).people] == EXPECTED
 
 
 def test_a_guessed_encoding_is_pointed_out():
@@ -128,6 +193,20 @@ def test_the_same_roster_with_one_new_row_adds_exactly_one(ours):
     after = ours.people()
     assert after.pop("8").name == "Ana"
     assert after == before
+
+
+def test_unknown_headings_are_shown_and_can_be_chosen(ours):
+    finnish = "Kurssi 1\nTunnus;Etunimi;Sukunimi\n007;Ann;Doe"
+    assert "'Tunnus', 'Etunimi', 'Sukunimi'" in " ".join(ours.take(finnish, "--yes", status=2).split())
+    ours.take(finnish, "--yes", "--column", "id=tunnus", "--column", "first=2", "--column", "last=Sukunimi")
+    assert ours.people()["007"].name == "Ann Doe"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_file_with_no_ids_and_one_with_them_name_the_same_people(ours, order):
+    for text in [CLEAN, "name,email\nZoë Müller,zoe@example.edu"][::order]:
+        ours.take(text, "--yes")
+    assert len(ours.people()) == 2
 
 
 def test_two_rows_with_one_id_change_nothing(ours):

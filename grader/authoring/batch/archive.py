@@ -5,9 +5,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import PurePosixPath
+from typing import IO, cast
 
 KIB, MIB = 2**10, 2**20
 MAX_ARCHIVE = 1024 * MIB
@@ -20,7 +21,15 @@ class Unreadable(Exception):
     """A file cannot be graded. The message says why, in a sentence."""
 
 
-class _ArchiveFile(io.FileIO):
+@dataclass
+class Budget:
+    """What is left of the limits, for an archive together with the archives in it."""
+
+    entries: int = MAX_ENTRIES
+    size: int = MAX_ARCHIVE
+
+
+class _ArchiveFile(io.BufferedReader):
     """zipfile reads the list of entries in one piece, and takes seconds to parse each million of them."""
 
     listed = False
@@ -32,22 +41,27 @@ class _ArchiveFile(io.FileIO):
 
 
 @contextmanager
-def open_archive(path: Path) -> Iterator[list[tuple[PurePosixPath, Callable[[], IO[bytes]]]]]:
+def open_archive(
+    opener: Callable[[], IO[bytes]], budget: Budget
+) -> Iterator[list[tuple[PurePosixPath, Callable[[], IO[bytes]]]]]:
     """Each file's path in the archive, with a function that opens it."""
     with ExitStack() as stack:
         try:
-            file = stack.enter_context(_ArchiveFile(path))
+            file = stack.enter_context(_ArchiveFile(cast(io.RawIOBase, opener())))
             archive = stack.enter_context(zipfile.ZipFile(file))
         except (*ZIP_ERRORS, OSError) as error:
             raise Unreadable(f"This is not a whole zip archive ({error}). Download it again.") from None
         file.listed = True
         members = archive.infolist()
-        if len(members) > MAX_ENTRIES:
-            raise Unreadable(f"The archive has {len(members):,} entries; the limit is {MAX_ENTRIES:,}.")
-        if max(path.stat().st_size, sum(member.file_size for member in members)) > MAX_ARCHIVE:
+        if len(members) > budget.entries:
+            count = len(members) + MAX_ENTRIES - budget.entries
+            raise Unreadable(f"The archive has {count:,} entries; the limit is {MAX_ENTRIES:,}.")
+        size = max(file.seek(0, io.SEEK_END), sum(member.file_size for member in members))
+        if size > budget.size:
             raise Unreadable(
                 f"The archive is over the limit of {MAX_ARCHIVE // MIB} MiB, packed or unpacked."
             )
+        budget.entries, budget.size = budget.entries - len(members), budget.size - size
         yield [
             (PurePosixPath(member.filename.replace("\\", "/").lstrip("/")), partial(_open, archive, member))
             for member in members

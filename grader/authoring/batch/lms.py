@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-CANVAS = re.compile(r"(?P<name>[^_]+)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?:\d+_.|text\.html$|link\.html$)")
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_")
-_CANVAS_PREFIX = re.compile(r"[^_]+_(?:LATE_|late_)?\d+_\d+_")
 _MOODLE_PREFIX = re.compile(r".+_\d+_assignsubmission_file_")
+_ATTACHMENT = r"(?:(?P<file>\d+)_(?=.)|(?=(?:text|link)\.html$))"
+_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{{5}})_{_ATTACHMENT}")
+_AFTER_NAME = re.compile(rf"_(?P<late>LATE_|late_)?(?P<id>\d+)_{_ATTACHMENT}")
 _COPY_NUMBER = re.compile(r"(?:-\d+| ?\(\d+\))+$")
 
 
@@ -15,14 +16,15 @@ _COPY_NUMBER = re.compile(r"(?:-\d+| ?\(\d+\))+$")
 class Student:
     name: str
     id: str
-    """Canvas's user ID, or Moodle's participant number."""
+    """Canvas's user ID or anonymous id, or Moodle's participant number."""
     late: bool = False
 
 
 def name_as_saved(path: PurePath) -> PurePath:
     """The file's name, less what an LMS puts before it and the number that a second copy gets."""
-    prefix = _MOODLE_PREFIX.match(path.stem) or _CANVAS_PREFIX.match(path.stem)
-    return PurePath(_COPY_NUMBER.sub("", path.stem[prefix.end() if prefix else 0 :]) + path.suffix)
+    moodle, canvas = _MOODLE_PREFIX.match(path.stem), _canvas(path.stem)
+    start = moodle.end() if moodle else canvas[1] if canvas else 0
+    return PurePath(_COPY_NUMBER.sub("", path.stem[start:]) + path.suffix)
 
 
 def student_of(path: PurePath) -> Student | None:
@@ -30,6 +32,28 @@ def student_of(path: PurePath) -> Student | None:
     for part in path.parts:
         if match := MOODLE.match(part):
             return Student(match["name"], match["id"])
-        if "." in part and (match := CANVAS.match(part)):
-            return Student(match["name"], match["id"], late=bool(match["late"]))
+        if "." in part and (canvas := _canvas(part)):
+            return canvas[0]
     return None
+
+
+def _canvas(name: str) -> tuple[Student, int] | None:
+    """Canvas writes NAME_USER_FILE_ before the file's own name. Returns the student, and where that ends."""
+    if match := _ANONYMOUS.match(name):
+        return Student("anonymous", match["id"], late=bool(match["late"])), match.end()
+    readings = [match for start in range(1, len(name)) if (match := _AFTER_NAME.match(name, start))]
+    # A group's name can hold underscores and numbers, and so can the file's own.
+    likely = [match for match in readings if match["late"]] or [
+        match for match in readings if len(match["file"] or "000") >= 3 and not _ends_a_name(match, readings)
+    ]
+    for match in likely or [match for match in readings if "_" not in name[: match.start()]]:
+        return Student(name[: match.start()], match["id"], late=bool(match["late"])), match.end()
+    return None
+
+
+def _ends_a_name(match: re.Match[str], readings: list[re.Match[str]]) -> bool:
+    """Whether its id is rather the 1 of "team_1" or the year of "class_2030", with the real ids after it."""
+    following = next((each for each in readings if each.start() == match.end("id")), None)
+    if not following or int(following["file"] or 10**18) <= int(following["id"]):
+        return False
+    return len(match["id"]) <= 2 or (len(match["id"]) == 4 and match["id"].startswith("20"))

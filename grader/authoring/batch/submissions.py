@@ -1,5 +1,6 @@
 """Finds the submissions in files, folders and archives. A bad file becomes a submission that says why."""
 
+import io
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,12 +9,13 @@ from importlib.util import decode_source
 from pathlib import Path, PurePath
 from typing import IO
 
-from grader.authoring.batch.archive import KIB, MIB, ZIP_ERRORS, Unreadable, open_archive
+from grader.authoring.batch.archive import KIB, MIB, ZIP_ERRORS, Budget, Unreadable, open_archive
 from grader.authoring.batch.lms import Student, student_of
 from grader.judge.submission import notebook
 from grader.limits import MAX_CODE_BYTES, MAX_CODE_KIB
 
 MAX_NOTEBOOK = 32 * MIB
+MAX_OWN_ZIP = 128 * MIB
 SUFFIXES = (".py", ".ipynb")
 _PYTHON = re.compile(r"\s*(?:#|\"\"\"|(?:import|from|def|class) )")
 
@@ -79,7 +81,7 @@ def gather_one(name: str, choose: Choose = _every_file) -> Batch:
     if path.is_dir():
         files = [file for file in path.rglob("*") if file.is_symlink() or not file.is_dir()]
         entries = (_Entry(file.relative_to(path), partial(_open_plain, file)) for file in files)
-        return choose(_from_entries(path, entries))
+        return choose(_from_entries(path, entries, Budget()))
     if path.suffix.lower() == ".zip":
         return choose(_from_archive(path))
     return Batch([_read(name, _Entry(path, lambda: path.open("rb")))])
@@ -93,22 +95,33 @@ def _open_plain(path: Path) -> IO[bytes]:
 
 
 def _from_archive(path: Path) -> Batch:
-    with open_archive(path) as members:
-        batch = _from_entries(path, (_Entry(name, opener) for name, opener in members))
+    budget = Budget()
+    with open_archive(lambda: path.open("rb"), budget) as members:
+        batch = _from_entries(path, (_Entry(name, opener) for name, opener in members), budget)
     if all(submission.error for submission in batch.submissions):
         first = batch.submissions[0]
         raise Unreadable(f"No file in the archive can be read. {first.file}: {first.error}")
     return batch
 
 
-def _from_entries(container: Path, found: Iterable[_Entry]) -> Batch:
-    entries = sorted((entry for entry in found if not _is_clutter(entry.path)), key=lambda entry: entry.path)
-    have_a_row = {None, *(student_of(entry.path) for entry in entries if entry.is_code)}
-    batch = Batch()
+def _from_entries(container: Path, found: Iterable[_Entry], budget: Budget) -> Batch:
+    entries = _in_order(found)
+    beside_code = {entry.path.parent for entry in entries if entry.is_code}
+    files: list[tuple[PurePath, Submission | None]] = []
     for entry in entries:
-        name, student = str(container / entry.path), student_of(entry.path)
-        if entry.is_code:
-            batch.submissions.append(_read(name, entry))
+        # A zip that lies beside plain answers is nobody's own: it may be the download that they came from.
+        if entry.path.suffix.lower() == ".zip" and (
+            student_of(entry.path) or entry.path.parent not in beside_code
+        ):
+            files += _from_own_zip(container, entry, budget)
+        else:
+            files.append((entry.path, _read(str(container / entry.path), entry) if entry.is_code else None))
+    have_a_row = {None, *(submission.student for _, submission in files if submission)}
+    batch = Batch()
+    for path, submission in files:
+        name, student = str(container / path), student_of(path)
+        if submission:
+            batch.submissions.append(submission)
         elif student in have_a_row:
             batch.ignored.append(name)
         else:
@@ -118,6 +131,25 @@ def _from_entries(container: Path, found: Iterable[_Entry]) -> Batch:
     if not batch.submissions:
         raise Unreadable("There is no .py or .ipynb file in it.")
     return batch
+
+
+def _from_own_zip(container: Path, outer: _Entry, budget: Budget) -> list[tuple[PurePath, Submission | None]]:
+    """Its code, or else the zip itself as a file that is not code. A zip inside it stays closed."""
+    try:
+        if len(data := _bytes(outer, MAX_OWN_ZIP + 1)) > MAX_OWN_ZIP:
+            raise Unreadable(f"The zip is over the limit of {MAX_OWN_ZIP // MIB} MiB.")
+        with open_archive(lambda: io.BytesIO(data), budget) as members:
+            inner = _in_order(_Entry(outer.path / name, opener) for name, opener in members)
+            code = [(each.path, _read(str(container / each.path), each)) for each in inner if each.is_code]
+    except Unreadable as error:
+        return [
+            (outer.path, Submission(str(container / outer.path), student_of(outer.path), error=str(error)))
+        ]
+    return [*code] or [(outer.path, None)]
+
+
+def _in_order(entries: Iterable[_Entry]) -> list[_Entry]:
+    return sorted((entry for entry in entries if not _is_clutter(entry.path)), key=lambda entry: entry.path)
 
 
 def _is_clutter(path: PurePath) -> bool:

@@ -28,8 +28,12 @@ def results_of(report: Report) -> dict[str, Any]:
 
 
 def no_mark(reason: str) -> dict[str, Any]:
-    output = f"Your code was not graded. This is not a mark: please tell your instructor.\n\n{reason}"
-    return {"output": printable(output), **PLAIN_TEXT}
+    """Gradescope rejects results that have no score, and would show nobody the reason."""
+    output = (
+        "Your code was not graded, through no fault of yours. This 0 is not a mark: "
+        f"please tell your instructor. Staff must rerun the autograder on this submission.\n\n{reason}"
+    )
+    return {"score": 0, "output": printable(output), **PLAIN_TEXT}
 
 
 def _test(test: TestResult) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from grader.server.classroom import audit
 from grader.server.classroom.people import PEOPLE, Person
 from grader.server.errors import Refusal
 from grader.server.storage.columns import utc_now
-from grader.server.storage.tables import credentials, people
+from grader.server.storage.tables import credentials, lti_users, people
 
 Kind = Literal["link", "session", "token"]
 SESSION_LIFE = timedelta(days=30)
@@ -91,9 +91,10 @@ def withdraw(connection: Connection, person: Person, its_digest: str) -> None:
 
 
 def revoke(connection: Connection, actor: Person | None, person: Person) -> None:
-    """End everything that a leaked link could have led to, and untie the university account."""
+    """End everything that a leaked link could have led to, and untie the university and LMS accounts."""
     connection.execute(delete(credentials).where(credentials.c.person_id == person.id))
     connection.execute(update(people).where(people.c.id == person.id).values(oidc_subject=None))
+    connection.execute(delete(lti_users).where(lti_users.c.person_id == person.id))
     audit.record(connection, actor, person, "Links, sessions and tokens revoked")
 
 

@@ -28,6 +28,7 @@ class Person:
     active: bool
     section: str
     canvas: dict[str, str]
+    login: str = ""
 
     @property
     def is_local(self) -> bool:
@@ -52,7 +53,7 @@ def matching(persons: list[Person], search: str) -> list[Person]:
         return in_section
 
     def has_words(person: Person) -> bool:
-        rest = _unaccented(f"{person.roster_id} {person.name} {person.email} {person.role}")
+        rest = _unaccented(f"{person.roster_id} {person.name} {person.email} {person.login} {person.role}")
         section = _words(_unaccented(person.section))
         # The 2 of "Lab 2" is not the 2 in somebody's id.
         if len(words) > 1 and any(word in section and not word.isdecimal() for word in words):

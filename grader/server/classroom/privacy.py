@@ -18,6 +18,8 @@ from grader.server.storage.tables import (
     drafts,
     exam_starts,
     extensions,
+    lti_scores,
+    lti_users,
     markings,
     overrides,
     people,
@@ -86,6 +88,8 @@ def export(connection: Connection, person: Person, sight: Visibility | None = No
         "messages": [
             {"submission": each.key, "at": each.at, "kind": each.kind, "text": each.text} for each in messages
         ],
+        "lms_account": rows(lti_users, "subject", "role"),
+        "marks_for_the_lms": [] if sight else rows(lti_scores, "assignment", "points", "changed_at"),
         "credentials": rows(credentials, "kind", "label", "created_at", "expires_at"),
         "log": [{"at": each.at, "action": each.action, "detail": each.detail} for each in log],
     }

@@ -30,7 +30,7 @@ class Update:
                 parts.append("Canvas's columns stored")
             else:
                 parts.append(f"{name}: {getattr(self.person, name) or 'none'} → {value or 'none'}")
-        return "; ".join(parts)
+        return "; ".join(parts) or "tied to their LMS account"
 
 
 @dataclass
@@ -53,15 +53,20 @@ def plan(connection: Connection, file: RosterFile, *, drop_missing: bool = False
     stored = people.everyone(connection)
     by_id = {(person.roster_id or "").casefold(): person for person in stored}
     by_canvas = {person.canvas["ID"]: person for person in stored if person.canvas.get("ID")}
+    addresses = Counter(person.email.casefold() for person in stored)
+    by_address = {
+        person.email.casefold(): person for person in stored if addresses[person.email.casefold()] == 1
+    }
     result, matched = Plan(notes=list(file.notes)), set()
     for row in file.people:
         person = by_canvas.get((row.canvas or {}).get("ID", "")) or by_id.get(row.roster_id.casefold())
+        person = person or _by_stand_in(row, by_id, by_address)
         if person is None:
             result.additions.append(row)
             continue
         matched.add(person.id)
         given = {"name": row.name, "email": row.email, "role": row.role, "section": row.section}
-        given_too = {"canvas": row.canvas, "active": True}
+        given_too = {"canvas": row.canvas, "login": row.login, "active": True}
         if values := {k: v for k, v in (given | given_too).items() if v and v != getattr(person, k)}:
             result.updates.append(Update(person, values))
         else:
@@ -82,12 +87,17 @@ def apply(connection: Connection, actor: Person | None, changes: Plan, previewed
     """`previewed` is the fingerprint of the plan that was agreed to."""
     if previewed is not None and previewed != changes.fingerprint:
         raise Refusal("The class has changed since the preview. Import the file again.", 409)
-    if changes.additions:
-        connection.execute(insert(people_table), [_new_row(row) for row in changes.additions])
+    add(connection, changes.additions)
     for each in changes.updates:
-        change(connection, actor, each)
+        if each.values:
+            change(connection, actor, each)
     facts.put(connection, "classroom", "yes")
     audit.record(connection, actor, None, "Roster imported", changes.summary)
+
+
+def add(connection: Connection, rows: list[Listed]) -> None:
+    if rows:
+        connection.execute(insert(people_table), [_new_row(row) for row in rows])
 
 
 def change(connection: Connection, actor: Person | None, wanted: Update) -> None:
@@ -100,6 +110,14 @@ def change(connection: Connection, actor: Person | None, wanted: Update) -> None
     audit.record(connection, actor, person, "Roster entry changed", wanted.describe())
 
 
+def _by_stand_in(row: Listed, by_id: dict[str, Person], by_address: dict[str, Person]) -> Person | None:
+    """Where this file or an earlier one gave no ids, and an address or a login stood in for them."""
+    if row.email and row.roster_id in (row.email, row.login):
+        return by_address.get(row.email.casefold())
+    earlier = (by_id.get(name.casefold()) for name in (row.email, row.login) if name)
+    return next((each for each in earlier if each and each.roster_id in (each.email, each.login)), None)
+
+
 def _new_row(row: Listed) -> dict[str, Any]:
     role: Role = row.role or "student"
     identity = {
@@ -108,7 +126,13 @@ def _new_row(row: Listed) -> dict[str, Any]:
         "name": row.name,
         "email": row.email,
     }
-    return identity | {"role": role, "active": True, "section": row.section, "canvas": row.canvas or {}}
+    return identity | {
+        "role": role,
+        "active": True,
+        "section": row.section,
+        "canvas": row.canvas or {},
+        "login": row.login,
+    }
 
 
 def _check_same_people(additions: list[Listed], absent: list[Person]) -> None:

@@ -1,23 +1,21 @@
-"""Reads a roster: a spreadsheet of ids, names and addresses, or Canvas's or Moodle's own export."""
+"""Reads a roster: a spreadsheet of ids, names and addresses, or an LMS's own export."""
 
 import re
 from dataclasses import dataclass
 
-from grader.server.classroom.exports import CANVAS_COLUMNS
 from grader.server.classroom.people import Role
-from grader.server.classroom.spreadsheet import read_sheet
+from grader.server.classroom.roster_columns import (
+    MOODLE_IDS,
+    Chosen,
+    Columns,
+    canvas_columns,
+    columns_of,
+    fold,
+    likeness,
+)
+from grader.server.classroom.spreadsheet import Sheet, read_sheet
 from grader.server.errors import Refusal
 
-# Headings without case, spaces or punctuation. Where a file has several for one thing, the first here wins.
-HEADINGS = {
-    "id": "sisuserid studentid studentnumber studentno idnumber id orgdefinedid userid netid sid username",
-    "name": "name fullname studentname student displayname",
-    "first": "firstname givenname givennames forename first",
-    "last": "lastname surname familyname last",
-    "email": "email emailaddress studentemail mail",
-    "role": "role",
-    "section": "section group groups",
-}
 ROLES: dict[str, Role] = {
     **dict.fromkeys(["student", "learner"], "student"),
     **dict.fromkeys(["assistant", "ta", "teachingassistant", "noneditingteacher", "tutor"], "assistant"),
@@ -28,6 +26,8 @@ MAX_FINDINGS = 10
 ADDRESS = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
 # What a spreadsheet makes of an id that it takes for a number: 1.23E+08, 1234.0, 1,234,567.
 REFORMATTED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d+[.,]00?|\d{1,3}(,\d{3})+")
+# The login of the student that Canvas's "Student View" makes, whose name is in the teacher's language.
+TEST_LOGIN = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{12,}")
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Listed:
     role: Role | None = None
     section: str = ""
     canvas: dict[str, str] | None = None
+    login: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,20 +50,25 @@ class RosterFile:
     notes: list[str]
 
 
-def read_roster(data: bytes) -> RosterFile:
+def read_roster(data: bytes, chosen: Chosen | None = None) -> RosterFile:
     """Raises a Refusal that names every faulty row, up to ten."""
-    sheet = read_sheet(data, lambda cells: len(_columns(cells)))
-    columns, canvas = _columns(sheet.header), _canvas_columns(sheet.header)
-    _check_header(sheet.header, columns, is_canvas=bool(canvas))
+    sheet = read_sheet(data, lambda cells: likeness(cells, chosen or {}))
+    columns, canvas = columns_of(sheet.header, chosen or {}), canvas_columns(sheet.header)
+    stand_ins = _stand_ins_for_id(sheet, columns)
+    # Brightspace writes # before an id and a username, to keep a spreadsheet from taking them for numbers.
+    mark = "#" if {"orgdefinedid", "endoflineindicator"}.intersection(map(fold, sheet.header)) else ""
     people: dict[str, Listed] = {}
     findings = []
     for number, cells in sheet.rows:
-        if cells == sheet.header or (canvas and _is_canvas_extra(_pick(cells, canvas))):
+        own, canvas_cells = _pick(cells, columns), _canvas_cells(_pick(cells, canvas))
+        if cells == sheet.header or (canvas and _is_canvas_extra(canvas_cells)):
             continue
+        own |= {meaning: own.get(meaning, "").removeprefix(mark) for meaning in ("id", "login")}
+        own["id"] = own["id"] or canvas_cells.get("ID") or next(filter(None, map(own.get, stand_ins)), "")
         try:
             if any(cells[len(sheet.header) :]):
                 raise ValueError("it has more cells than the header; put quotes round a name with a comma")
-            person = listed(number, _pick(cells, columns), _pick(cells, canvas))
+            person = listed(number, own, canvas_cells)
         except ValueError as error:
             findings.append(f"Row {number}: {error}.")
             continue
@@ -73,19 +79,13 @@ def read_roster(data: bytes) -> RosterFile:
     refuse_rows(findings)
     if not people:
         raise Refusal("The file has a header, but lists nobody.")
-    notes = (
-        []
-        if sheet.is_unicode
-        else ["The file is not UTF-8, and was read as Windows-1252: check accented names."]
-    )
-    return RosterFile(list(people.values()), notes)
+    return RosterFile(list(people.values()), _notes(sheet, list(people.values())))
 
 
 def listed(row: int, cells: dict[str, str], canvas: dict[str, str] | None = None) -> Listed:
     """Checks one person's cells. Raises ValueError."""
     canvas = canvas or {}
-    login = canvas.get("SIS Login ID", "")
-    roster_id = cells["id"] or canvas.get("ID", "")
+    roster_id, login = cells["id"], cells.get("login", "")
     name = cells.get("name") or f"{cells.get('first', '')} {cells.get('last', '')}".strip()
     email = cells.get("email", "").removeprefix("mailto:") or (login if ADDRESS.fullmatch(login) else "")
     role = cells.get("role", "")
@@ -99,10 +99,10 @@ def listed(row: int, cells: dict[str, str], canvas: dict[str, str] | None = None
         raise ValueError(f"the id '{roster_id}' was saved as a number; format the id column as text")
     if email and not ADDRESS.fullmatch(email):
         raise ValueError(f"'{email}' is not an e-mail address")
-    if role and _fold(role) not in ROLES:
+    if role and fold(role) not in ROLES:
         raise ValueError(f"the role '{role}' is not student, assistant or instructor")
     return Listed(
-        row, roster_id, name, email, ROLES.get(_fold(role)), cells.get("section", ""), canvas or None
+        row, roster_id, name, email, ROLES.get(fold(role)), cells.get("section", ""), canvas or None, login
     )
 
 
@@ -112,49 +112,45 @@ def refuse_rows(findings: list[str]) -> None:
         raise Refusal("\n".join([*findings[:MAX_FINDINGS], *more, "Nothing was changed."]))
 
 
-def _fold(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
+def _stand_ins_for_id(sheet: Sheet, columns: Columns) -> tuple[str, ...]:
+    """Where a file gives ids and one is missing, that is a slip, and an address does not stand in for it."""
+    gives_ids = any(_pick(cells, columns).get("id") for _, cells in sheet.rows)
+    return (
+        ("login",)
+        if gives_ids and fold(sheet.header[columns["id"]]) not in MOODLE_IDS
+        else ("login", "email")
+    )
 
 
-def _columns(header: list[str]) -> dict[str, int]:
-    folded = [_fold(cell) for cell in header]
-    return {
-        meaning: places[0]
-        for meaning, names in HEADINGS.items()
-        if (places := [folded.index(name) for name in names.split() if name in folded])
-    }
-
-
-def _canvas_columns(header: list[str]) -> dict[str, int]:
-    """Empty unless the file is Canvas's, which leaves out the SIS columns for some teachers."""
-    folded = [_fold(cell) for cell in header]
-    found = {column: folded.index(_fold(column)) for column in CANVAS_COLUMNS if _fold(column) in folded}
-    return found if {"Student", "ID", "Section"} <= found.keys() else {}
+def _canvas_cells(cells: dict[str, str]) -> dict[str, str]:
+    """With the name in one cell, as the export of marks needs it."""
+    if "LastName" in cells:
+        cells["Student"] = ", ".join(filter(None, [cells.pop("LastName"), cells.pop("FirstName", "")]))
+    return cells
 
 
 def _is_canvas_extra(cells: dict[str, str]) -> bool:
-    """The rows of points and of posting policy, and the student that Canvas's "Student View" makes."""
-    if cells["ID"]:
-        return cells["Student"] in ("Student, Test", "Test Student") and not cells.get("SIS User ID")
-    return cells["Student"].casefold() in ("", "points possible") and not cells.get("SIS User ID")
+    """The rows of points and of posting policy, and the test student."""
+    login = cells.get("SIS Login ID", "")
+    if cells.get("SIS User ID"):
+        return False
+    if not cells["ID"]:
+        return not (login or cells["Section"])
+    return cells.get("Student") in ("Student, Test", "Test Student") or bool(TEST_LOGIN.fullmatch(login))
 
 
-def _check_header(header: list[str], columns: dict[str, int], *, is_canvas: bool) -> None:
-    present = {
-        "id": "id" in columns,
-        "name": "name" in columns or {"first", "last"} <= columns.keys(),
-        "email": "email" in columns or is_canvas,
-    }
-    if missing := [name for name, found in present.items() if not found]:
-        seen = ", ".join(f"'{cell[:40]}'" for cell in header[:12])
-        raise Refusal(
-            f"The roster has no column headed {' or '.join(missing)}. It needs id, name and email; "
-            f"the row that looks most like a header has {seen}."
+def _notes(sheet: Sheet, people: list[Listed]) -> list[str]:
+    notes = (
+        []
+        if sheet.is_unicode
+        else ["The file is not UTF-8, and was read as Windows-1252: check accented names."]
+    )
+    if count := sum(not person.email for person in people):
+        notes.append(
+            f"People with no e-mail address in this file: {count}. A mail merge cannot send their links, and "
+            "university sign-in finds them only by login or id, with --oidc-id-claim or --oidc-domain."
         )
-    folded = [_fold(cell) for cell in header]
-    for place in columns.values():
-        if folded.count(folded[place]) > 1:
-            raise Refusal(f"Two columns are headed '{header[place]}'. Remove or rename one.")
+    return notes
 
 
 def _pick(cells: list[str], columns: dict[str, int]) -> dict[str, str]:

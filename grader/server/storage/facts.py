@@ -8,7 +8,9 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 from grader.server.storage.database import Database
 from grader.server.storage.tables import facts
 
-Name = Literal["classroom", "course_loaded", "course_root", "course_version", "signing_key", "url"]
+Name = Literal[
+    "classroom", "course_loaded", "course_root", "course_version", "lti_sender", "signing_key", "url"
+]
 
 _VALUE = select(facts.c.value).where(facts.c.name == bindparam("name"))
 

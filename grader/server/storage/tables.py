@@ -62,6 +62,7 @@ people = Table(
     Column("section", Words, nullable=False),
     Column("canvas", JSON, nullable=False),  # Canvas's identity columns, as imported
     Column("oidc_subject", Words),
+    Column("login", Words, nullable=False, server_default=""),  # at the university or in its LMS
     sqlite_autoincrement=True,
 )
 
@@ -321,4 +322,89 @@ similar_pairs = Table(
     Column("score", Double, nullable=False),
     Column("lines", JSON, nullable=False),  # those that match, in each of the two
     sqlite_autoincrement=True,
+)
+
+
+def _platform() -> Column[int]:
+    return Column("platform_id", Integer, ForeignKey("lti_platforms.id", ondelete="CASCADE"), nullable=False)
+
+
+lti_platforms = Table(
+    "lti_platforms",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("issuer", Words, nullable=False),
+    Column("client_id", Words, nullable=False),
+    Column("login_url", Words, nullable=False),
+    Column("token_url", Words, nullable=False),
+    Column("keys_url", Words, nullable=False),
+    Column("deployment_id", Words, nullable=False),  # blank where the LMS gives it only with a launch
+    Column("audience", Words, nullable=False),  # of requests for a token; blank for `token_url`
+    sqlite_autoincrement=True,
+)
+
+lti_courses = Table(
+    "lti_courses",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _platform(),
+    Column("deployment_id", Words, nullable=False),
+    Column("context_id", Words, nullable=False),
+    Column("title", Words, nullable=False),
+    Column("asked_by", Words, nullable=False),  # the teacher who launched from it, until it is linked
+    Column("is_linked", Boolean, nullable=False),  # one at most
+    Column("services", JSON, nullable=False),  # the addresses and scopes of its roster and its gradebook
+    Column("error", Words, nullable=False),  # why no mark can be sent
+    Column("retry_at", Instant),
+    sqlite_autoincrement=True,
+)
+
+lti_users = Table(
+    "lti_users",
+    metadata,
+    _owner(primary_key=True),
+    _platform(),
+    Column("subject", Words, nullable=False, unique=True),
+    Column("role", Words, nullable=False),  # as the LMS last gave it
+)
+
+lti_keys = Table(
+    "lti_keys",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Instant, nullable=False),
+    Column("private", Words, nullable=False),
+    Column("public", Words, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+lti_tickets = Table(
+    "lti_tickets",
+    metadata,
+    Column("digest", Words, primary_key=True),
+    Column("kind", Words, nullable=False),
+    Column("data", JSON, nullable=False),
+    Column("expires_at", Instant, nullable=False),
+)
+
+lti_line_items = Table(
+    "lti_line_items",
+    metadata,
+    Column("assignment", Words, primary_key=True),  # its key
+    Column("url", Words, nullable=False),
+    Column("has_link", Boolean, nullable=False),  # it belongs to an activity of the LMS
+)
+
+lti_scores = Table(
+    "lti_scores",
+    metadata,
+    _owner(primary_key=True),
+    Column("assignment", Words, primary_key=True),  # its key
+    Column("points", Double),  # null takes back a mark that was sent
+    Column("maximum", Double, nullable=False),
+    Column("submitted_at", Instant),
+    Column("changed_at", Instant, nullable=False),
+    Column("retry_at", Instant),  # null once it has arrived
+    Column("tries", Integer, nullable=False),
+    Column("error", Words, nullable=False),
 )

@@ -75,10 +75,13 @@ def solution(server: Server, sight: Sight, slug: str) -> schemas.Solution:
 
 
 @router.get("/marks", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
-def export_marks(server: Server, person: Staff, format: exports.Format = "plain") -> Response:
+def export_marks(
+    server: Server, person: Staff, format: exports.Format = "plain", assignment: str = ""
+) -> Response:
     """Every student's marks, as `grader marks` prints them. For staff."""
     with server.database.snapshot() as connection:
         book = gradebook.gradebook(connection, policies.current(connection))
+    book = exports.one_assignment(book, assignment, format) if assignment else book
     # Excel reads a file as UTF-8 only if it opens with a byte order mark; an LMS needs none.
     encoding = "utf-8-sig" if format == "plain" else "utf-8"
     return download(f"marks-{format}.csv", exports.marks_csv(book, format).encode(encoding))

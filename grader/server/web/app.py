@@ -13,8 +13,10 @@ from starlette.types import Receive, Scope, Send
 
 from grader.server.errors import Refusal
 from grader.server.logs import log
+from grader.server.lti.launch import Launches
 from grader.server.services import Services
-from grader.server.web import api, assignments, drafts, me, oidc, practice, submissions
+from grader.server.storage import facts
+from grader.server.web import api, assignments, drafts, lti, me, oidc, practice, submissions
 from grader.server.web.guards import Guards
 from grader.server.web.once import AlreadyDone
 from grader.server.web.openapi import DescribedApp
@@ -23,6 +25,7 @@ from grader.server.web.pages import (
     course,
     exams,
     extensions,
+    lms,
     marking,
     patterns,
     person,
@@ -59,6 +62,8 @@ ROUTERS = [
         submission,
         marking,
         patterns,
+        lms,
+        lti,
     )
 ]
 
@@ -81,6 +86,7 @@ def app_with_routes() -> FastAPI:
 def create_app(services: Services) -> FastAPI:
     app = app_with_routes()
     app.state.services = services
+    app.state.launches = Launches(services.database, facts.signing_key(services.database))
     site = SiteFiles()
 
     async def otherwise(scope: Scope, receive: Receive, send: Send) -> None:

@@ -11,15 +11,17 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grader.limits import MAX_CODE_KIB
+from grader.server.addresses import is_loopback
 from grader.server.errors import Refusal
 from grader.server.logs import log
-from grader.server.settings import Settings, is_loopback
+from grader.server.settings import Settings
 
 MAX_BODY = 4 * 2**20
 """Room for the largest submission with every character escaped, and for the largest roster."""
 TOO_LARGE = (
     f"The request is over {MAX_BODY // 2**20} MiB. Code may be {MAX_CODE_KIB} KiB, and a roster 2 MiB."
 )
+POSTED_BY_AN_LMS = ("/lti/login", "/lti/launch")
 DEFAULT_HEADERS = {
     b"cache-control": b"no-store",
     b"referrer-policy": b"same-origin",
@@ -53,18 +55,19 @@ class Guards:
             await send(message)
 
         try:
-            self._check(scope["method"], Headers(scope=scope))
+            self._check(scope["method"], scope["path"], Headers(scope=scope))
         except Refusal as refusal:
             await JSONResponse({"detail": str(refusal)}, refusal.status)(scope, receive, send_guarded)
         else:
             await self._app(scope, receive_limited, send_guarded)
         _log(scope, time.perf_counter() - started)
 
-    def _check(self, method: str, headers: Headers) -> None:
+    def _check(self, method: str, path: str, headers: Headers) -> None:
         host = headers.get("host", "")
         if not self._is_ours(host):
             raise Refusal(f"This server does not answer to the Host '{host}'. Start it with that --url.")
-        if method not in ("GET", "HEAD", "OPTIONS") and self._is_cross_site(headers, host):
+        is_guarded = method not in ("GET", "HEAD", "OPTIONS") and path not in POSTED_BY_AN_LMS
+        if is_guarded and self._is_cross_site(headers, host):
             raise Refusal("This request came from another site, so it was refused.", 403)
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length) > MAX_BODY:

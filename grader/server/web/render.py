@@ -1,5 +1,6 @@
 """The classroom's pages: plain HTML forms, in the site's theme."""
 
+import re
 import secrets
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,11 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'"
 )
+# The LMS frames the pages under /lti/, and they post back to it. None of them acts on a cookie.
+LTI_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'"
 PAGE_SIZE = 100
+OUR_PAGE = re.compile(r"(/[\w-]+)+/?|/", re.ASCII)
+"""The addresses that a sign-in may go on to."""
 
 _templates = Environment(
     loader=FileSystemLoader(TEMPLATES),
@@ -35,6 +40,7 @@ _templates = Environment(
 _templates.filters |= {
     "points": wording.show_points,
     "time": wording.clock_time,
+    "zip": zip,
     "counted": wording.counted,
     "markdown": code_view.markdown,
     "code_lines": code_view.code_lines,
@@ -58,7 +64,8 @@ def page(request: Request, template: str, *, status: int = 200, **values: Any) -
         status=status,
         **values,
     )
-    return HTMLResponse(html.encode(errors="backslashreplace"), status, {"Content-Security-Policy": POLICY})
+    policy = LTI_POLICY if request.scope["path"].startswith("/lti/") else POLICY
+    return HTMLResponse(html.encode(errors="backslashreplace"), status, {"Content-Security-Policy": policy})
 
 
 def download(name: str, content: bytes) -> Response:

@@ -1,17 +1,19 @@
 """The roster: who is on it, importing a file, and everybody's links."""
 
 import base64
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Request, Response
 from pydantic import Base64UrlBytes, BaseModel, ValidationError
+from starlette.datastructures import UploadFile
 
 from grader.server.classroom import credentials, exports, people, roster
+from grader.server.classroom.roster_columns import HEADINGS, LABELS, UnknownColumns
 from grader.server.classroom.roster_file import RosterFile, listed, read_roster
 from grader.server.classroom.spreadsheet import clean
 from grader.server.errors import Refusal
 from grader.server.web.access import Instructor, Server, Staff
-from grader.server.web.once import Once
+from grader.server.web.once import Once, Post
 from grader.server.web.render import download, go_to, page, public_url
 
 Ticked = Annotated[bool, Form()]
@@ -21,7 +23,7 @@ router = APIRouter(prefix="/class/people", include_in_schema=False)
 
 class Previewed(BaseModel):
     file: Base64UrlBytes
-    fingerprint: str
+    fingerprint: str = ""
     drop_missing: bool = False
 
 
@@ -34,24 +36,29 @@ def everyone(request: Request, server: Server, me: Staff, find: str = "") -> Res
 
 
 @router.post("/preview")
-def preview(
-    request: Request, server: Server, me: Instructor, file: UploadFile, drop_missing: Ticked = False
-) -> Response:
-    data = file.file.read()
+def preview(request: Request, server: Server, me: Instructor, once: Once) -> Response:
+    """The file goes back in each form, so that any web process can take the next step."""
+    upload = once.form.get("file")
+    encoded = (
+        base64.urlsafe_b64encode(upload.file.read()).decode() if isinstance(upload, UploadFile) else upload
+    )
+    form = _previewed(dict(once.form) | {"file": encoded})
+    fields = {"file": encoded, "drop_missing": form.drop_missing}
+    try:
+        file = read_roster(form.file, chosen := _chosen(once))
+    except UnknownColumns as unknown:
+        labels = {meaning: LABELS.get(meaning, meaning) for meaning in HEADINGS}
+        return page(request, "roster_columns", status=400, unknown=unknown, labels=labels, fields=fields)
     with server.database.read() as connection:
-        plan = roster.plan(connection, read_roster(data), drop_missing=drop_missing)
-    # The file goes back in the form, so that any web process can apply it.
-    encoded = base64.urlsafe_b64encode(data).decode()
-    return page(request, "roster_preview", plan=plan, encoded=encoded, drop_missing=drop_missing)
+        plan = roster.plan(connection, file, drop_missing=form.drop_missing)
+    fields |= {f"column_{meaning}": heading for meaning, heading in chosen.items()}
+    return page(request, "roster_preview", plan=plan, action="/class/people/import", fields=fields)
 
 
 @router.post("/import")
 def apply(me: Instructor, once: Once) -> Response:
-    try:
-        form = Previewed.model_validate(dict(once.form))
-    except ValidationError:
-        raise Refusal("This is not a preview's form. Import the file again.") from None
-    file = read_roster(form.file)
+    form = _previewed(dict(once.form))
+    file = read_roster(form.file, _chosen(once))
     with once.write("/class/people") as connection:
         plan = roster.plan(connection, file, drop_missing=form.drop_missing)
         roster.apply(connection, me, plan, form.fingerprint)
@@ -87,3 +94,14 @@ def links(request: Request, server: Server, me: Instructor, once: Once, only_new
             owners = [person for person in everybody if person.id not in skipped]
             made = credentials.new_links(connection, me, owners, url, seed)
     return download("links.csv", exports.links_csv(owners, made).encode("utf-8-sig"))
+
+
+def _previewed(fields: dict[str, Any]) -> Previewed:
+    try:
+        return Previewed.model_validate(fields)
+    except ValidationError:
+        raise Refusal("This form holds no roster. Import the file again.") from None
+
+
+def _chosen(post: Post) -> dict[str, str]:
+    return {name: str(post.form[f"column_{name}"]) for name in HEADINGS if f"column_{name}" in post.form}

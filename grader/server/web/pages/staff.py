@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from grader.server.classroom import audit, gradebook, people, policies, policy_warnings
+from grader.server.classroom import audit, exports, gradebook, people, policies, policy_warnings
 from grader.server.queue import jobs
 from grader.server.web.access import Server, Staff
 from grader.server.web.pages.student import Offset
@@ -23,6 +23,20 @@ def marks(request: Request, server: Server, me: Staff, find: str = "", offset: O
         warnings = list(policy_warnings.high_overrides(connection, policy))
     paging: dict[str, Any] = {"find": find, "count": len(found), "offset": offset, "size": PAGE_SIZE}
     return page(request, "gradebook", book=book, policy=policy, waiting=waiting, warnings=warnings, **paging)
+
+
+@router.get("/export")
+def export(
+    request: Request, server: Server, me: Staff, format: exports.Format = "canvas", assignment: str = ""
+) -> Response:
+    with server.database.snapshot() as connection:
+        policy = policies.current(connection)
+        book = gradebook.gradebook(connection, policy)
+    book = exports.one_assignment(book, assignment, format) if assignment else book
+    warnings = exports.warnings(book, format)
+    return page(
+        request, "export", policy=policy, book=book, format=format, assignment=assignment, warnings=warnings
+    )
 
 
 @router.get("/log")

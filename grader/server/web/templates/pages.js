@@ -15,7 +15,11 @@ for (const button of document.querySelectorAll("[data-confirm]")) {
   button.addEventListener("click", (event) => confirm(button.dataset.confirm) || event.preventDefault());
 }
 
-const sheet = document.getElementById("sheet");
+// The last steps of deep linking and of dynamic registration.
+document.querySelector("form#return")?.submit();
+if (document.querySelector("[data-registered]")) (opener ?? parent).postMessage({ subject: "org.imsglobal.lti.close" }, "*");
+
+const sheet = document.querySelector("form#sheet");
 if (sheet) startMarking(sheet);
 
 function startMarking(form) {
