@@ -65,4 +65,6 @@ $(NODE_READY): web/package-lock.json
 
 $(BUILT): $(PYTHON_READY) $(NODE_READY) $(BUILD_INPUTS)
 	$(BIN)/python -m scripts.build
+	@# For machines that set PYTHONDONTWRITEBYTECODE, where every judge would compile its modules again.
+	@$(BIN)/python -m compileall -q -x templates grader
 	@touch $@

@@ -13,7 +13,7 @@ COURSE = ("problems", "reference", "labs")
 
 class BuildHook(BuildHookInterface):  # type: ignore[type-arg]
     def dependencies(self) -> list[str]:
-        return ["pip"]  # It downloads the browser's wheels.
+        return ["pip", "zstandard"]  # They download the browser's wheels, and compress them.
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # Not in the checkout's grader/static, which a running server may be reading.

@@ -6,7 +6,17 @@ import os
 import platform
 import sys
 
-NAMES = ("latency", "browser", "deadline", "classroom", "diagnosis", "find_line", "groups", "similarity")
+NAMES = (
+    "latency",
+    "browser",
+    "deadline",
+    "cluster",
+    "classroom",
+    "diagnosis",
+    "find_line",
+    "groups",
+    "similarity",
+)
 
 
 def main() -> None:

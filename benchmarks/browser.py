@@ -100,6 +100,7 @@ def _first_visit(playwright: Playwright, scratch: Path, ours: str, stock: str, p
         _visit(playwright, scratch / "our-first", _Ours(origin), problem) as page,
     ):
         our_seconds = _Ours(origin).grade(page, problem)[1]
+        before_verdict = sum(our_sizes)
         page.locator("[data-offline=ready]").wait_for()
         editor = page.evaluate(_BEFORE_EDITOR)
     with (
@@ -110,7 +111,13 @@ def _first_visit(playwright: Playwright, scratch: Path, ours: str, stock: str, p
     total = sum(our_sizes)
     figure = f"{total / 1e6:.2f} MB (stock: {sum(stock_sizes) / 1e6:.2f} MB)"
     return [
-        Row("browser, first visit, transferred until it works offline", figure, "12 MB", total <= 12e6),
+        Row(
+            "browser, first visit, transferred before the first verdict",
+            f"{before_verdict / 1e6:.2f} MB",
+            "10 MB",
+            before_verdict <= 1e7,
+        ),
+        Row("browser, first visit, transferred until it works offline", figure),
         Row(
             "browser, first visit, transferred before the editor",
             f"{editor / 1e3:.0f} KB",
@@ -163,8 +170,8 @@ def measure(slugs: list[str] | None = None) -> list[Row]:
         Row(
             f"browser, Run to verdict, warm, median of {len(problems)} problems",
             figure,
-            "4×",
-            median(ratios) >= 4,
+            "5×, and none under 1.5×",
+            median(ratios) >= 5 and min(ratios) >= 1.5,
         ),
         speedup("browser, return visit, page load to first verdict", ours_back, stock_back, 2.5),
         *first,

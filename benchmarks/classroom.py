@@ -1,4 +1,4 @@
-"""A long run and a large class: does memory stay flat, and do the gradebook and export stay linear?"""
+"""A long run and a large class: memory, the gradebook, the export, a regrade and a start."""
 
 import statistics
 import tempfile
@@ -7,14 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from sqlalchemy import insert
+from sqlalchemy import insert, select
 
 from benchmarks.baseline import distinct
 from benchmarks.results import Row, duration
 from grader.course import Course, load_course
+from grader.server.classroom import policy_changes, regrade
 from grader.server.storage.columns import utc_now
 from grader.server.storage.database import Database, open_database
 from grader.server.storage.tables import results, submissions
+from tests.support.arithmetic import write_course
 from tests.support.classroom import enrol_all
 from tests.support.server import Server, eventually, serve
 
@@ -27,7 +29,7 @@ PAGES = {"gradebook": "/class/gradebook", "export": "/api/v1/marks"}
 def measure(run: int = 10_000, students: int = 400) -> list[Row]:
     course = load_course()
     small, large = (_page_seconds(course, size) for size in (students, 10 * students))
-    rows = [_memory(course, run)]
+    rows = [_memory(course, run), _start(300), _regrade(course, 10 * students)]
     for page in PAGES:
         ratio = large[page] / small[page]
         figure = f"{ratio:.1f}× ({duration(large[page])} against {duration(small[page])})"
@@ -35,6 +37,39 @@ def measure(run: int = 10_000, students: int = 400) -> list[Row]:
             Row(f"{page}, {10 * students:,} students against {students}", figure, "at most 12×", ratio <= 12)
         )
     return rows
+
+
+def _start(problems: int) -> Row:
+    with tempfile.TemporaryDirectory() as name:
+        course = write_course(Path(name, "course"), slugs=tuple(f"p{number}" for number in range(problems)))
+        started = time.perf_counter()
+        with serve(Path(name), course) as server:
+            server.health()
+            seconds = time.perf_counter() - started
+    return Row(f"start, with {problems} problems, until it answers", duration(seconds), "3 s", seconds <= 3)
+
+
+def _regrade(course: Course, students: int) -> Row:
+    """Every attempt at one problem gets another score."""
+    problem = course.problem(PROBLEM)
+    with tempfile.TemporaryDirectory() as folder, open_database(Path(folder), None) as database:
+        _fill(database, course, students)
+        teacher = enrol_all(database, {"teacher": "Teacher"}, "instructor")[0].person
+        with database.write() as connection:
+            policy_changes.adopt(connection, None, course)
+            regrade.start(connection, teacher, problem)
+            current = connection.execute(
+                select(results).join(submissions).where(submissions.c.problem == PROBLEM)
+            )
+            proposal = {"id": None, "standing": "proposed", "score": 10}
+            connection.execute(insert(results), [dict(row) | proposal for row in current.mappings()])
+            seen = regrade.preview(connection, problem)
+        assert seen and len(seen.changes) == students
+        started = time.perf_counter()
+        with database.write() as connection:
+            regrade.apply(connection, teacher, problem, seen)
+        seconds = time.perf_counter() - started
+    return Row(f"regrade of {ATTEMPTS * students:,} attempts: submissions wait", duration(seconds))
 
 
 def _memory(course: Course, run: int) -> Row:

@@ -12,10 +12,14 @@ from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 
+from sqlalchemy import select
+
 from benchmarks.baseline import FreshPytest, distinct
 from benchmarks.results import Row, duration, speedup
 from grader.course import Course, Problem, load_course
-from grader.server.storage.database import open_database
+from grader.server.storage.database import Database, open_database
+from grader.server.storage.queries import CURRENT_RESULT
+from grader.server.storage.tables import results, submissions
 from tests.support.classroom import Member, enrol_all
 from tests.support.server import Server, eventually, serve
 
@@ -39,7 +43,7 @@ class Work:
 
 
 def measure(students: int = 400) -> list[Row]:
-    work = _plan(load_course(), students)
+    work = plan(load_course(), students)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with open_database(folder / "data", None) as database:
@@ -48,7 +52,16 @@ def measure(students: int = 400) -> list[Row]:
             eventually(lambda: server.health()["warm"], seconds=1800)
             waits, keys, ours = _rush(server, members, work)
             right = sum(map(_has_its_verdict, [server] * students, members, work, keys))
-        theirs = _fresh_pytest(work, folder)
+        with open_database(folder / "data", None) as database:
+            until_verdict = waits_for_verdict(database)
+        finished = _fresh_pytest(work, folder)
+    our_wait, their_wait = (
+        percentile_95([wait for wait, each in zip(side, work, strict=True) if each.is_right])
+        for side in (
+            [until_verdict[key] for key in keys],
+            [end - each.at for end, each in zip(finished, work, strict=True)],
+        )
+    )
     taken, slowest = sum(map(bool, keys)), statistics.quantiles(waits, n=100, method="inclusive")[98]
     scene = f"{students} students within {WINDOW_SECONDS} s"
     return [
@@ -59,11 +72,27 @@ def measure(students: int = 400) -> list[Row]:
             taken == students and slowest <= 1,
         ),
         Row(f"{scene}: stored with the right verdict", str(right), "all", right == students),
-        speedup(f"{scene}: all graded, against fresh pytest", ours, theirs, 8),
+        speedup(f"{scene}: all graded, against fresh pytest", ours, max(finished), 10),
+        speedup(f"{scene}: 95th-percentile wait of right submissions", our_wait, their_wait, 20),
     ]
 
 
-def _plan(course: Course, students: int) -> list[Work]:
+def waits_for_verdict(database: Database) -> dict[str, float]:
+    """By submission, the seconds from its receipt to its result."""
+    query = select(submissions.c.key, submissions.c.received_at, results.c.graded_at).join(
+        results, CURRENT_RESULT
+    )
+    with database.read() as connection:
+        return {
+            key: (graded - received).total_seconds() for key, received, graded in connection.execute(query)
+        }
+
+
+def percentile_95(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[18]
+
+
+def plan(course: Course, students: int, window: float = WINDOW_SECONDS) -> list[Work]:
     """In order of arrival. Each student takes one of the six problems; who errs, and how, is seeded."""
     rng = random.Random(0)
     kinds = ["endless"] * (students // 50) + ["wrong"] * (students // 10)
@@ -76,7 +105,7 @@ def _plan(course: Course, students: int) -> list[Work]:
             "wrong": rng.choice(problem.mistakes).source,
             "right": problem.reference,
         }
-        work.append(Work(rng.uniform(0, WINDOW_SECONDS), problem, distinct(codes[kind]), kind == "right"))
+        work.append(Work(rng.uniform(0, window), problem, distinct(codes[kind]), kind == "right"))
     return sorted(work, key=lambda each: each.at)
 
 
@@ -120,11 +149,15 @@ def _has_its_verdict(server: Server, member: Member, each: Work, key: str) -> bo
     return bool(report) and report["verdict"] == ("passed" if each.is_right else "failed")
 
 
-def _fresh_pytest(work: list[Work], folder: Path) -> float:
-    """One process for each core, with all the work there from the start."""
+def _fresh_pytest(work: list[Work], folder: Path) -> list[float]:
+    """When each is finished. One process for each core, with all the work there from the start."""
     problems = {each.problem.slug: each.problem for each in work}
     peers = {slug: FreshPytest(problem, folder / slug) for slug, problem in problems.items()}
     start = time.perf_counter()
+
+    def run(each: Work) -> float:
+        peers[each.problem.slug].run(each.code)
+        return time.perf_counter() - start
+
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as threads:
-        list(threads.map(lambda each: peers[each.problem.slug].run(each.code), work))
-    return time.perf_counter() - start
+        return list(threads.map(run, work))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from benchmarks.diagnosis import cases
 from benchmarks.results import Row
 from grader.course import Problem, load_course
-from grader.judge.feedback.diagnosis import Behaviour
+from grader.judge.feedback.behaviour import Behaviour
 from grader.judge.feedback.patterns import Pattern, fail_alike, pattern_of
 from grader.runtimes.native.pool import JudgePool
 

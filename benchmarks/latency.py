@@ -3,6 +3,7 @@
 The graders take turns, so that a change in the machine's speed falls on all of them alike.
 """
 
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from benchmarks.baseline import FreshPytest, distinct
 from benchmarks.peers import Peers
 from benchmarks.results import Row, duration, speedup
 from grader.course import Problem, load_course
-from tests.support.server import Server, eventually, serve
+from tests.support.server import GRADER, Server, eventually, serve
 
 ROUNDS = 5
 _PAUSE = 0.1
@@ -28,7 +29,12 @@ Grader = Callable[[str], float]
 def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        return [*_five_tests(root / "five"), _packages(root / "packages"), *_course(root / "builtin")]
+        return [
+            *_five_tests(root / "five"),
+            _packages(root / "packages"),
+            *_course(root / "builtin"),
+            _command(root / "command"),
+        ]
 
 
 def _five_tests(folder: Path) -> Iterator[Row]:
@@ -71,11 +77,27 @@ def _course(folder: Path) -> Iterator[Row]:
 
     ratios = {slug: fresh / ours for slug, (ours, fresh) in right.items()}
     slowest = min(ratios, key=ratios.__getitem__)
-    yield _median_row("Full suite, right solution: median of the problems", right, 15)
+    yield _median_row("Full suite, right solution: median of the problems", right, 20)
     yield speedup(
         f"Full suite, right solution: the least gain ({slowest})", right[slowest][0], right[slowest][1], 4
     )
     yield _median_row("Wrong solution, shrunk and diagnosed: median of the problems", wrong, 4)
+
+
+def _command(folder: Path) -> Row:
+    problem = load_course().problem("is-weights")
+    baseline = FreshPytest(problem, folder)
+
+    def ours(code: str) -> float:
+        (folder / "answer.py").write_text(code, encoding="utf-8")
+        start = time.perf_counter()
+        subprocess.run(
+            [*GRADER, "grade", problem.slug, folder / "answer.py"], capture_output=True, check=True
+        )
+        return time.perf_counter() - start
+
+    command, fresh = _in_turn([ours, partial(_pytest, baseline, True)], [problem.reference] * 2 * ROUNDS)
+    return speedup("`grader grade` of one file, against fresh pytest", command, fresh, 1)
 
 
 def _median_row(name: str, medians: dict[str, list[float]], target: float) -> Row:

@@ -3,8 +3,11 @@
 import json
 import subprocess
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import zstandard
 
 from grader.runtimes.browser.bundle import BUILT, NODE_RUNNER
 from grader.runtimes.browser.bundle_format import BUILT_LIST, SITE_PACKAGES, archive, content_name, packed
@@ -64,11 +67,18 @@ def _interpreter_and_packages() -> list[tuple[str, bytes]]:
             packages |= {f"{SITE_PACKAGES}/{name}": wheel.read(name) for name in names}
     for path in compiled.glob("hypothesis/unicode_data/*/*"):
         packages[f"lib/{path.relative_to(compiled).as_posix()}"] = path.read_bytes()
-    return [
-        packed("python", (PYODIDE / "pyodide.asm.wasm").read_bytes()),
-        packed("stdlib", archive({"lib/python314.zip": (compiled / STDLIB).read_bytes()})),
-        packed("packages", archive(packages)),
-    ]
+    contents = {
+        "python": (PYODIDE / "pyodide.asm.wasm").read_bytes(),
+        "stdlib": archive({"lib/python314.zip": (compiled / STDLIB).read_bytes()}),
+        "packages": archive(packages),
+    }
+    with ThreadPoolExecutor() as threads:
+        return list(threads.map(_packed_tightly, contents, contents.values()))
+
+
+def _packed_tightly(name: str, content: bytes) -> tuple[str, bytes]:
+    """Zstandard saves a quarter. The gzip around it stays for its checksum, which the browser verifies."""
+    return packed(name, zstandard.compress(content, level=17))
 
 
 if __name__ == "__main__":

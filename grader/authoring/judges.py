@@ -46,10 +46,10 @@ def cores() -> int:
 
 
 @contextmanager
-def open_judges(size: int, *, sandbox: bool, pyodide: bool) -> Iterator[Judges]:
+def open_judges(size: int, *, sandbox: bool, pyodide: bool, warms_up: bool = True) -> Iterator[Judges]:
     """Raises SandboxUnavailable or RuntimeUnavailable if what is asked for cannot be had."""
     with ExitStack() as stack:
-        native = stack.enter_context(JudgePool(size=size, sandbox=sandbox))
+        native = stack.enter_context(JudgePool(size=size, sandbox=sandbox, warms_up=warms_up))
         browser = None
         if pyodide:
             browser = stack.enter_context(PyodidePool(size, native.browser_payload))

@@ -73,7 +73,9 @@ def grade(
 
     graded = []
     try:
-        with open_judges(size, sandbox=not no_sandbox, pyodide=where == "pyodide") as judges:
+        with open_judges(
+            size, sandbox=not no_sandbox, pyodide=where == "pyodide", warms_up=len(submissions) > 1
+        ) as judges:
             tests = tests_of(judges, problem, where)
             with progress_bar() as progress:
                 task = progress.add_task("Grading", total=len(submissions))

@@ -79,7 +79,14 @@ def serve(
         run.serve(settings, console.print)
 
 
-def worker(course: CourseOption = None, database: DatabaseOption = None, judges: JudgesOption = None) -> None:
+def worker(
+    course: CourseOption = None,
+    database: DatabaseOption = None,
+    judges: JudgesOption = None,
+    metrics_port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Serve Prometheus metrics on this port of loopback.")
+    ] = None,
+) -> None:
     """Grade for the servers that share a PostgreSQL database."""
     from grader.server import run
 
@@ -88,7 +95,7 @@ def worker(course: CourseOption = None, database: DatabaseOption = None, judges:
     if judges == 0:
         refuse("A worker needs at least one judge.")
     with refusals():
-        run.work(course, database, judges or _default_judges())
+        run.work(course, database, judges or _default_judges(), metrics_port)
 
 
 def _default_judges() -> int:

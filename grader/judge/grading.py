@@ -13,7 +13,8 @@ from grader.judge.client.time_budget import TimeBudget
 from grader.judge.client.trust import Trust
 from grader.judge.feedback import notices, render
 from grader.judge.feedback.advice import advise
-from grader.judge.feedback.diagnosis import Behaviour, KnownMistake
+from grader.judge.feedback.behaviour import Behaviour
+from grader.judge.feedback.diagnosis import KnownMistake
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.fingerprint import fingerprint
 from grader.judge.feedback.server_paths import without_paths

@@ -6,9 +6,12 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import uvicorn
+from prometheus_client import start_http_server
 
 from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
 from grader.server.errors import Refusal
@@ -23,9 +26,12 @@ from grader.server.storage.database import open_database
 class _Server(uvicorn.Server):
     def __init__(self, services: Services) -> None:
         from grader.server.web.app import create_app  # a worker does without it
+        from grader.server.web.connections import LimitedConnection, connection_limit
 
+        LimitedConnection.limit = connection_limit(services.settings.judges)
         config = uvicorn.Config(
             create_app(services),
+            http=LimitedConnection,
             lifespan="off",
             ws="none",
             log_config=None,
@@ -46,7 +52,12 @@ class _Server(uvicorn.Server):
 def serve(settings: Settings, say: Callable[[str], None]) -> None:
     configure_logs()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), _bind(settings) as listener, start_services(settings) as services:
+    import_web = partial(import_module, "grader.server.web.app")
+    with (
+        suppress(KeyboardInterrupt),
+        _bind(settings) as listener,
+        start_services(settings, import_web) as services,
+    ):
         server = _Server(services)
         address = _address(settings.host, listener.getsockname()[1])
         with services.database.write_alone() as connection:
@@ -59,11 +70,16 @@ def serve(settings: Settings, say: Callable[[str], None]) -> None:
         server.run([listener])
 
 
-def work(root: Path | None, url: str, judges: int) -> None:
+def work(root: Path | None, url: str, judges: int, metrics_port: int | None) -> None:
     from grader.server.queue.distributed import DistributedQueue
 
     configure_logs()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if metrics_port:
+        try:
+            start_http_server(metrics_port, "127.0.0.1")
+        except OSError as error:
+            raise Refusal(f"Cannot listen on port {metrics_port}: {error.strerror}.") from None
     try:
         with suppress(KeyboardInterrupt), open_database(None, url) as database, JudgePool(judges) as pool:
             source = CourseSource(root, pool)

@@ -2,7 +2,8 @@
 
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,10 +12,11 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from grader.course import Course
 from grader.runtimes.native.pool import JudgePool, SandboxUnavailable
-from grader.server.classroom import audit, people, policy_changes
+from grader.server.classroom import audit, mark_changes, people, policy_changes
 from grader.server.errors import Refusal
 from grader.server.logs import log
 from grader.server.lti.sender import Sender
+from grader.server.queue import faults
 from grader.server.queue.jobs import Queue
 from grader.server.queue.local import LocalQueue
 from grader.server.queue.waiters import Waiters
@@ -22,6 +24,7 @@ from grader.server.settings import Settings
 from grader.server.source import CourseSource, Edition, Preview
 from grader.server.storage import facts
 from grader.server.storage.database import Database, open_database
+from grader.server.storage.write_check import WriteCheck
 
 FOLLOW_SECONDS = 2
 SEND_SECONDS = 1
@@ -37,7 +40,7 @@ class Services:
     queue: Queue | None
     no_grading: str | None
     """Why there is no queue."""
-    warmed: threading.Event
+    write_check: WriteCheck
 
     @property
     def course(self) -> Course:
@@ -58,11 +61,15 @@ class Services:
 
 
 @contextmanager
-def start_services(settings: Settings) -> Iterator[Services]:
+def start_services(settings: Settings, meanwhile: Callable[[], object]) -> Iterator[Services]:
+    """`meanwhile` is called while the judges are starting."""
     with ExitStack() as stack:
         database = stack.enter_context(open_database(settings.data, settings.database))
         _check(settings, database)
-        pool, no_sandbox = _start_pool(stack, settings)
+        with ThreadPoolExecutor(1) as thread:
+            starting = thread.submit(_start_pool, stack, settings)
+            meanwhile()
+            pool, no_sandbox = starting.result()
         announce = partial(_announce, database, settings)
         source = (
             Preview(settings.course, pool, announce)
@@ -90,21 +97,28 @@ def start_services(settings: Settings) -> Iterator[Services]:
         no_grading = (
             None if queue else f'Only "Run tests" works here, as the server has no sandbox: {no_sandbox}'
         )
-        warmed = stack.enter_context(warming(source))
+        stack.enter_context(warming(source))
         stack.enter_context(_sending_marks(database))
         stack.callback(source.close)  # First, as the queue and the warming wait for their work to end.
         yield Services(
-            settings, database, source, waiters, people.local_user(database), queue, no_grading, warmed
+            settings,
+            database,
+            source,
+            waiters,
+            people.local_user(database),
+            queue,
+            no_grading,
+            WriteCheck(database),
         )
 
 
 @contextmanager
-def warming(source: CourseSource) -> Iterator[threading.Event]:
+def warming(source: CourseSource) -> Iterator[None]:
     """Prepares the problems in the background. One that is needed sooner is prepared then."""
     thread = threading.Thread(target=source.warm, daemon=True)
     thread.start()
     try:
-        yield source.warmed
+        yield
     finally:
         source.closing.set()
         thread.join()
@@ -188,8 +202,9 @@ def _announce(
     database: Database, settings: Settings, course: Course, actor: people.Person | None = None
 ) -> None:
     """Puts course.toml in force, and tells other servers, workers and commands what is being served."""
-    with database.write_alone() as connection:
+    with mark_changes.logged(database, actor, "The policy changed"), database.write_alone() as connection:
         policy_changes.adopt(connection, actor, course)
+        faults.retry_now(connection)
         if actor:
             audit.record(connection, actor, None, "Course loaded", f"version {course.version}")
         facts.put(connection, "course_version", course.version)

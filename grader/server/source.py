@@ -13,9 +13,13 @@ from grader.course import Course, CourseError, Problem, builtin_root, load_cours
 from grader.course.load import CourseSettings
 from grader.course.provided import FOLDER as PROVIDED
 from grader.runtimes.native.pool import JudgeFault, JudgePool
+from grader.server import metrics
 from grader.server.logs import log
 from grader.site import Site
 
+MAX_CHECKED_AT_START = 12
+"""A larger course is served at once, and its tests are loaded in the background."""
+_PROGRESS_SECONDS = 2
 _FIRST_FINDINGS_SECONDS = 2
 """For so long after a save, the findings wait for the first checks of what was saved."""
 
@@ -47,6 +51,9 @@ class CourseSource:
         self._pool = pool
         self._checked: Edition | None = None
         self.warmed, self.closing = threading.Event(), threading.Event()
+        self.prepared = 0
+        self.unprepared: dict[str, str] = {}
+        """By problem, why it cannot be graded."""
         self._refused: tuple[str, str] | None = None
         self.edition = self._read(_fingerprint(self._root), None)
 
@@ -76,13 +83,21 @@ class CourseSource:
 
     def warm(self) -> None:
         """Does now what each problem's first submissions would wait for."""
-        for problem in self.edition.course.problems.values():
+        problems, told = self.edition.course.problems.values(), time.monotonic()
+        self.unprepared = {}
+        for number, problem in enumerate(problems, 1):
             if self.closing.is_set():
                 return
             try:
                 self._pool.prepare(problem)
             except Exception as error:
                 log.error("cannot prepare a problem", problem=problem.slug, cause=str(error))
+                self.unprepared = self.unprepared | {problem.slug: str(error).replace(f"{self._root}/", "")}
+            self.prepared = number
+            metrics.PREPARED.set(number)
+            if time.monotonic() > told + _PROGRESS_SECONDS or number == len(problems):
+                log.info("preparing problems", done=number, total=len(problems))
+                told = time.monotonic()
         self.warmed.set()
 
     def _faults_of(self, problem: Problem) -> list[str]:
@@ -111,7 +126,10 @@ class CourseSource:
         site = Site(course, self._pool.browser_payload, backend=True)
         errors = site.lab_errors[:]
         # The built-in course has been verified, and a first start need not wait for all its tests to load.
-        for problem in course.problems.values() if self._root != builtin_root() else ():
+        is_checked = (
+            self._root != builtin_root() and last is None and len(course.problems) <= MAX_CHECKED_AT_START
+        )
+        for problem in course.problems.values() if is_checked else ():
             try:
                 self._pool.describe(problem)
             except CourseError as error:

@@ -67,7 +67,7 @@ LEAST_ROLE = {
         GET /class/problems/{slug}/marking  POST /class/problems/{slug}/marking/next  GET /class/marking/{id}
         POST /class/marking/{id}  POST /class/marking/{id}/skip  POST /class/marking/{id}/comments
         GET /class/problems/{slug}/groups  GET /class/problems/{slug}/similar
-        POST /class/problems/{slug}/similar  GET /class/export
+        POST /class/problems/{slug}/similar  GET /class/export  GET /class/queue  GET /metrics
     """,
     "instructor": """
         POST /class/people/preview  POST /class/people/import  POST /class/people/links
@@ -84,7 +84,7 @@ LEAST_ROLE = {
         GET /class/extensions  POST /class/extensions  POST /class/extensions/preview
         POST /class/problems/{slug}/marking/rubric  POST /class/problems/{slug}/marking/item
         POST /class/problems/{slug}/marking/release  POST /class/problems/{slug}/groups/{id}/advice
-        GET /class/problems/{slug}/groups/{id}/mistake.py
+        GET /class/problems/{slug}/groups/{id}/mistake.py  POST /class/queue/retry  POST /class/queue/move
         GET /class/lms  POST /class/lms/invite  POST /class/lms/add  POST /class/lms/remove
         POST /class/lms/link  POST /class/lms/rotate  POST /class/lms/send
         POST /class/lms/roster/preview  POST /class/lms/roster

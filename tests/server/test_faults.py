@@ -124,7 +124,9 @@ def test_the_data_disk_fills(tmp_path):
             server.wait_for("cannot store a result")
             assert server.client.get(f"/api/v1/submissions/{next(iter(load.expected))}").status_code == 200
             eventually(lambda: 503 in load.refusals)
+            assert server.client.get("/api/v1/health").status_code == 503
             resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
             load.advance(8)
+        eventually(lambda: server.client.get("/api/v1/health").status_code == 200)
         load.check(server)
     assert set(load.refusals) <= {429, 503}

@@ -202,13 +202,13 @@ def test_a_regrade_changes_no_mark_until_it_is_applied(ours):
     ours.record(first, 1)
     ours.record(second, "grader_error")
     with pytest.raises(Refusal, match="still to be regraded"), ours.database.write() as connection:
-        regrade.apply(connection, ours.teacher, problem, first.regrade)
+        regrade.apply(connection, ours.teacher, problem, regrade.preview(connection, problem))
     ours.record(second, 4)
     with ours.database.write() as connection:
         assert regrade.preview(connection, problem).changes == [regrade.Change(ours.ana, "double", 10, 15)]
     assert ours.mark() == 10
     with ours.database.write() as connection:
-        regrade.apply(connection, ours.teacher, problem, first.regrade)
+        regrade.apply(connection, ours.teacher, problem, regrade.preview(connection, problem))
         assert regrade.stale_results(connection, problem) == 0
     ours.record(first, 0)
     assert ours.mark() == 15

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from time import process_time
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from grader.judge.report import Status
-from grader.judge.submission.executor import Executor
+
+if TYPE_CHECKING:  # It brings NumPy, which a process that only starts judges does without.
+    from grader.judge.submission.executor import Executor
 
 Serve = Callable[[bytes, float], tuple[bytes, float]]
 """Answers a callback. Takes it and the seconds used since the last message; gives the answer and the seconds
@@ -68,7 +70,7 @@ class LocalChannel:
 
     shortest_timing = 0.002
 
-    def __init__(self, executor: Executor) -> None:
+    def __init__(self, executor: "Executor") -> None:
         self._executor = executor
 
     def exchange(

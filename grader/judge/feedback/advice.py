@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from grader.judge.client.errors import Comparison
 from grader.judge.feedback import render
-from grader.judge.feedback.diagnosis import Behaviour, KnownMistake, diagnose
+from grader.judge.feedback.behaviour import Behaviour
+from grader.judge.feedback.diagnosis import KnownMistake, diagnose
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.relations import relation
 from grader.judge.report import Report

@@ -3,7 +3,7 @@
 import math
 from enum import Enum, auto
 
-from grader.judge.feedback.fingerprint import Fingerprint
+from grader.judge.feedback.behaviour import Fingerprint
 from grader.judge.wire.error_info import Kind
 
 BREAKDOWNS = {Kind.EXCEPTION, Kind.NOT_FINITE, Kind.TEST_ERROR}

@@ -9,7 +9,7 @@ from collections import Counter
 from typing import TypedDict
 
 from grader.judge.feedback.agreement import BREAKDOWNS, LIMITS, Agreement, agreement
-from grader.judge.feedback.fingerprint import Fingerprint
+from grader.judge.feedback.behaviour import Behaviour
 from grader.judge.wire.error_info import Kind
 
 _MATCHES_PER_MISFIT = 5
@@ -18,15 +18,6 @@ _MATCHES_PER_OVERLAP = 2
 """Two mistakes in one result could give any value, so a pair needs so many matches for each such result."""
 _OVERLAPS = {Agreement.AND_MORE, Agreement.DIFFERENT, Agreement.SIMILAR}
 _CONSISTENT = {Agreement.SAME, Agreement.SIMILAR, Agreement.OPEN}
-
-
-class Behaviour(TypedDict):
-    """How a piece of code fares on the hidden tests."""
-
-    failures: dict[str, Fingerprint]
-    """By test id, in the tests' order."""
-    working: list[str]
-    """The functions and classes that a passed test used."""
 
 
 class KnownMistake(TypedDict):

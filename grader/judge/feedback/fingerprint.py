@@ -5,11 +5,12 @@ import math
 import re
 import traceback
 import zlib
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
 import numpy as np
 
 from grader.judge.client.plain import Opaque, as_data, is_table
+from grader.judge.feedback.behaviour import Fingerprint
 from grader.judge.feedback.failure import Failure
 from grader.judge.feedback.relations import as_floats
 from grader.judge.feedback.show import source
@@ -22,31 +23,6 @@ _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d*)?(?:e[-+]?\d+)?")
 _PARTICULARS = re.compile(r"(?:(?<=name )|(?<=variable ))'\w+'|[\w.]+\(\)|[-\d.]+|Did you .*")
 _COMPARED = re.compile(r"\A.*|^assert .*|^Got\b.*(?:\n .*)*", re.MULTILINE)
 """The lines of a shared test's message that hold the submission's result."""
-
-
-class Fingerprint(TypedDict):
-    kind: str
-    unit: str
-    """The function or class that is blamed."""
-    where: list[int]
-    """Which case and example, and after how many calls."""
-    lines: list[int]
-    """Of the test, and then of the helpers that it had called."""
-    key: str
-    values: list[float]
-    """The wrong elements, if the result can be compared element by element. Otherwise its first numbers."""
-    expected: NotRequired[list[float]]
-    """The right value of each wrong element."""
-    places: NotRequired[list[int]]
-    """The index of each wrong element, unless chance decides it."""
-    rest: NotRequired[float]
-    """A checksum of the wrong elements that are not listed."""
-    manner: NotRequired[str]
-    """`close` if the result is nearly right, or `reordered` if it holds the right values in other places."""
-    draws: NotRequired[int]
-    random: NotRequired[bool]
-    error: NotRequired[int]
-    """A checksum of an exception's words, without the names and numbers in them."""
 
 
 def fingerprint(failure: Failure, case: int, example: int) -> Fingerprint:

@@ -4,8 +4,7 @@ import zlib
 from typing import TypedDict
 
 from grader.judge.feedback.agreement import Agreement, agreement
-from grader.judge.feedback.diagnosis import Behaviour
-from grader.judge.feedback.fingerprint import Fingerprint
+from grader.judge.feedback.behaviour import Behaviour, Fingerprint
 
 Pattern = dict[str, Fingerprint]
 """By hidden test. It goes to every browser, so it holds numbers and checksums, and no text of a student's."""

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
@@ -31,6 +32,8 @@ class ChildChannel:
         self._socket = FrameSocket(fork_server.spawn(memory_mib, rules), _MAX_REPLY)
         self._pid = 0
         self._clock: ChildClock
+        self.on_wait: Callable[[float], None] = lambda seconds: None
+        """Told from time to time how long the child has been at one request."""
 
     def wait_until_ready(self) -> None:
         if self._pid:
@@ -99,6 +102,7 @@ class ChildChannel:
             return
         if (used := self._clock.used()) > seconds:
             raise Stopped(overrun_status(sizes, "native"), used=used, reply=self._last_words())
+        self.on_wait(used)
         if waited > _STARVED + seconds:
             raise GraderFault("the machine is too busy to run a submission")
 

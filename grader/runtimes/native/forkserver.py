@@ -84,7 +84,9 @@ def main(control_fd: int, mode: Mode, library: list[str], extras: list[Any]) -> 
 
     children: list[int] = []
     while (message := socket.recv_fds(control, ORDER.size, 1))[0]:
-        (order, number), fds = ORDER.unpack(message[0]), message[1]
+        (order, number, acknowledge), fds = ORDER.unpack(message[0]), message[1]
+        if acknowledge:
+            _tell(fds[0], READY)
         if order == SPAWN:
             if (pid := os.fork()) == 0:
                 _serve(fds[0], sandbox, number, make_executor)
@@ -92,7 +94,7 @@ def main(control_fd: int, mode: Mode, library: list[str], extras: list[Any]) -> 
         elif order == END:
             status = _end(number, children, wants_status=bool(fds))
             if fds:
-                _tell(fds[0], status)
+                _tell(fds[0], NUMBER.pack(status))
         elif order == RESET:
             _end_all(children)
         for fd in fds:
@@ -150,9 +152,9 @@ def _exit_status(pid: int) -> int | None:
     return None
 
 
-def _tell(fd: int, status: int) -> None:
+def _tell(fd: int, message: bytes) -> None:
     with suppress(BrokenPipeError):
-        os.write(fd, NUMBER.pack(status))
+        os.write(fd, message)
 
 
 def _end_all(children: list[int]) -> None:

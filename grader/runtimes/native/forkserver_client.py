@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from multiprocessing.connection import wait
 from pathlib import Path
 
 from grader.judge.client.channel import GraderFault
@@ -36,6 +37,9 @@ main(fd, mode, library, libraries)
 
 
 class ForkServer:
+    waits_for_receipt = sys.platform != "linux"
+    """macOS can drop a descriptor whose sender closes it before it has been received."""
+
     def __init__(self, mode: str, libraries: Libraries = USUAL_LIBRARIES) -> None:
         self.mode = mode
         self._control, theirs = socket.socketpair()
@@ -94,11 +98,17 @@ class ForkServer:
         ours, theirs = socket.socketpair()
         with theirs:
             self._order(order, number, theirs.fileno())
+            if self.waits_for_receipt:
+                if ours not in wait([ours, self._control]):
+                    raise GraderFault("the fork server has stopped")
+                ours.recv(len(READY))
         return ours
 
     def _order(self, order: int, number: int, *fds: int) -> None:
         try:
-            socket.send_fds(self._control, [ORDER.pack(order, number)], fds)
+            socket.send_fds(
+                self._control, [ORDER.pack(order, number, self.waits_for_receipt and bool(fds))], fds
+            )
         except OSError as error:
             raise GraderFault("the fork server has stopped") from error
 

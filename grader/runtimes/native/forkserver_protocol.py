@@ -4,8 +4,8 @@ import signal
 import struct
 from typing import NamedTuple
 
-ORDER = struct.Struct("<ii")
-"""One of the three below, and its number."""
+ORDER = struct.Struct("<ii?")
+"""One of the three below, its number, and whether to write READY to the attached socket on receipt."""
 SPAWN = 1
 """Fork a child with this many MiB, to serve the attached socket. It first reads the problem's `Rules` there,
 as JSON after its length, and its first message is its process id."""

@@ -39,7 +39,7 @@ from grader.judge.wire.package_types import add_package_types
 from grader.runtimes.native.channel import ChildChannel
 from grader.runtimes.native.forkserver_client import ForkServer
 from grader.runtimes.native.forkserver_protocol import USUAL_LIBRARIES, Libraries
-from grader.runtimes.native.time_limit import processor_limit, time_limit, write_last_stack
+from grader.runtimes.native.time_limit import processor_limit, time_limit
 
 _USUAL_MEMORY_MIB = 512
 _COLLECT_SECONDS = 10
@@ -68,7 +68,13 @@ class _Borrowed:
 
 class Host:
     def __init__(
-        self, control: Connection, jobs: Connection, fork_server: ForkServer, core: int | None
+        self,
+        control: Connection,
+        jobs: Connection,
+        fork_server: ForkServer,
+        core: int | None,
+        *,
+        warms_up: bool,
     ) -> None:
         self._control = control
         self._jobs = jobs
@@ -76,8 +82,9 @@ class Host:
         self._fork_servers = {USUAL_LIBRARIES: fork_server}
         self._core = core
         self._problems: dict[str, _Loaded] = {}
-        self._warmup = warmup.suite()
-        self._warmup.restore(self._warmup.record())
+        self._warmup = warmup.suite() if warms_up else None
+        if self._warmup:
+            self._warmup.restore(self._warmup.record())
 
     def run(self) -> None:
         # What is imported and cached here, every judge inherits.
@@ -137,6 +144,8 @@ class Host:
         return self._fork_servers[libraries]
 
     def _warm_up(self, child: ChildChannel, code: str) -> None:
+        if self._warmup is None:
+            return
         report = Grading(
             self._warmup, warmup.PROFILE, code, lambda: _Borrowed(child), "native", Options()
         ).run([])
@@ -154,6 +163,12 @@ class Host:
             if not self._jobs.poll():
                 self._warm_up(spares[-1], warmup.RIGHT)
         return spares
+
+    def _give_up_after(self, patience: float, seconds: float) -> None:
+        """The next judge ends this one's children."""
+        if seconds > patience:
+            self._jobs.send_bytes(json.dumps({"too_slow": True}).encode())
+            os._exit(0)
 
     def _judge(self) -> NoReturn:
         try:
@@ -176,6 +191,8 @@ class Host:
 
             def open_channel() -> Channel:
                 child = spares.pop(0) if spares else new_child()
+                if patience := job.get("patience"):
+                    child.on_wait = partial(self._give_up_after, patience)
                 if self._core is not None:
                     child.share_core(self._core)
                 return child
@@ -229,11 +246,10 @@ def _answer(job: dict[str, Any], problem: _Loaded, open_channel: Callable[[], Ch
     return {"report": report, "behaviour": grading.behaviour, "seconds": grading.seconds}
 
 
-def main() -> None:
-    control, jobs = (Connection(int(fd)) for fd in sys.argv[1:3])
-    write_last_stack(int(sys.argv[3]))
-    fork_server = ForkServer(sys.argv[4])
-    host = Host(control, jobs, fork_server, json.loads(sys.argv[5]))
+def serve(
+    control: Connection, jobs: Connection, fork_server: ForkServer, core: int | None, warms_up: bool
+) -> None:
+    host = Host(control, jobs, fork_server, core, warms_up=warms_up)
     refusal = fork_server.wait_until_ready()
     try:
         control.send_bytes(json.dumps({"refusal": refusal, "warning": seeding_warning()}).encode())
@@ -241,7 +257,3 @@ def main() -> None:
             host.run()
     except (EOFError, ConnectionError):
         pass  # The pool has gone.
-
-
-if __name__ == "__main__":
-    main()

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Literal, NamedTuple, Self, TypeVar
 
 from grader.course import Problem
-from grader.judge.feedback.diagnosis import Behaviour
+from grader.judge.feedback.behaviour import Behaviour
 from grader.judge.find_line.budget import SECONDS
 from grader.judge.find_line.leads import Evidence, Lead
 from grader.judge.report import Report, TestInfo
@@ -30,13 +30,20 @@ class Search(NamedTuple):
     processor_seconds: float
 
 
-class JudgePool:
-    """`sandbox="user"` is for root on a kernel without Landlock: submissions run as an unprivileged user."""
+class TooSlow(Exception):
+    """Grading was given up, with no verdict, as one call outlasted the `patience` that was asked for."""
 
-    def __init__(self, size: int, sandbox: bool | Literal["user"] = True) -> None:
+
+class JudgePool:
+    """`sandbox="user"` is for root on a kernel without Landlock: submissions run as an unprivileged user.
+
+    Warming up makes each submission quicker, and a pool slower to give its first verdict.
+    """
+
+    def __init__(self, size: int, sandbox: bool | Literal["user"] = True, *, warms_up: bool = True) -> None:
         self.size = size
         mode = {True: "full", False: "none", "user": "user"}[sandbox]
-        self._hosts = [HostClient(mode, core) for core in _cores(size)]
+        self._hosts = [HostClient(mode, core, warms_up=warms_up) for core in _cores(size)]
         self._free = list(self._hosts)
         self._changed = threading.Condition()
         self._closed = False
@@ -86,17 +93,20 @@ class JudgePool:
         diagnose: bool = True,
         shrink: bool = True,
         fail_fast: bool = False,
+        patience: float | None = None,
         on_behaviour: Callable[[Behaviour], None] = lambda behaviour: None,
     ) -> Report:
         """Raises CourseError if the problem's tests are broken."""
         try:
             advice = self._problems.advice(problem) if diagnose else None
             answer = self._problems.judge(
-                problem, code, advice, secret=secret, shrink=shrink, fail_fast=fail_fast
+                problem, code, advice, patience, secret=secret, shrink=shrink, fail_fast=fail_fast
             )
         except (JudgeFault, SandboxUnavailable) as fault:
             message = f"The grader failed, through no fault of your code ({fault}). This is not a mark."
             return Report.grader_error(problem.slug, problem.version, "native", message)
+        if "too_slow" in answer:
+            raise TooSlow
         on_behaviour(answer["behaviour"])
         return Report.from_dict(answer["report"])
 

@@ -47,10 +47,19 @@ class ProblemCache:
         self._advice: dict[str, Advice] = {}
         self._locks: dict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
 
-    def judge(self, problem: Problem, code: str, advice: Advice | None, **options: bool) -> dict[str, Any]:
+    def judge(
+        self,
+        problem: Problem,
+        code: str,
+        advice: Advice | None,
+        patience: float | None = None,
+        **options: bool,
+    ) -> dict[str, Any]:
         options["diagnose"] = advice is not None
         return self._run(
-            problem, advice, {"code": code, "profile": self.profile(problem), "options": options}
+            problem,
+            advice,
+            {"code": code, "profile": self.profile(problem), "options": options, "patience": patience},
         )
 
     def load(self, host: HostClient, problem: Problem, advice: Advice | None) -> None:

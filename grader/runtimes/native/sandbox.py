@@ -86,10 +86,13 @@ def _limit(kind: int, value: int) -> None:
 def _file_rules(readable: list[Path]) -> Any:
     import landlock
 
+    ctypes.set_errno(0)  # The library takes any earlier call's error for its own.
     try:
         rules = landlock.Ruleset()
-    except (landlock.LandlockError, OSError) as error:
-        raise Unavailable(f"the kernel does not offer Landlock, which needs Linux 5.13 ({error})") from None
+    # It words an error by parsing the kernel's release, and raises ValueError on one such as "6.1.0+".
+    except (landlock.LandlockError, OSError, ValueError):
+        cause = os.strerror(ctypes.get_errno())
+        raise Unavailable(f"the kernel does not offer Landlock, which needs Linux 5.13 ({cause})") from None
     for path in readable:
         listing = landlock.FSAccess.READ_DIR if path.is_dir() else 0
         rules.allow(path, rules=landlock.FSAccess.READ_FILE | listing)

@@ -40,11 +40,25 @@ def record(
 def record_mark_changes(
     connection: Connection, actor: Person | None, changes: list[MarkChange], cause: str
 ) -> None:
-    rows = []
-    for change in changes:
-        detail = f"{change.terms.title}: {from_to(change.before, change.after)}. {cause}."
-        rows.append(_row(actor, change.person, MARK_CHANGED, detail, next(iter(change.terms.points), None)))
-    if rows:
+    details = [
+        (
+            each.person,
+            next(iter(each.terms.points), None),
+            f"{each.terms.title}: {from_to(each.before, each.after)}. {cause}.",
+        )
+        for each in changes
+    ]
+    record_each(connection, actor, MARK_CHANGED, details)
+
+
+def record_each(
+    connection: Connection,
+    actor: Person | None,
+    action: str,
+    details: Sequence[tuple[Person, str | None, str]],
+) -> None:
+    """Each is a person, a problem and a text."""
+    if rows := [_row(actor, person, action, detail, problem) for person, problem, detail in details]:
         connection.execute(insert(events), rows)
 
 

@@ -90,14 +90,24 @@ def records(connection: Connection, persons: Sequence[Person]) -> dict[int, Reco
     found = {who: Record(theirs) for who, theirs in circumstances(connection, persons).items()}
     for who, slug, *fields in _rows(connection, overrides, ("problem", *Override._fields), found):
         found[who].overrides[slug] = Override(*fields)
-    worths = {item.id: item.points for item in connection.execute(select(rubric_items))}
-    for who, slug, revision, items in _rows(connection, markings, ("problem", "revision", "item_ids"), found):
-        if revision:
-            found[who].rubric_sums[slug] = sum(worths.get(item, 0) for item in items)
+    for who, sums in rubric_sums(connection, found).items():
+        found[who].rubric_sums = sums
     columns = submissions.c["person_id", "problem", "received_at", "key", "uses_attempt"]
     query = select(*columns, *_OUTCOME, submissions.c.is_practice).outerjoin(results, CURRENT_RESULT)
     for who, slug, *fields in _of(connection, query, submissions, found):
         found[who].attempts.setdefault(slug, []).append(Attempt(*fields))
+    return found
+
+
+def rubric_sums(connection: Connection, ids: dict[int, Any] | None = None) -> dict[int, dict[str, float]]:
+    """By person's id and problem, the sum of the items that were ticked."""
+    worths = {item.id: item.points for item in connection.execute(select(rubric_items))}
+    query = select(*markings.c["person_id", "problem", "item_ids"]).where(markings.c.revision > 0)
+    found: dict[int, dict[str, float]] = {}
+    for who, slug, items in (
+        connection.execute(query) if ids is None else _of(connection, query, markings, ids)
+    ):
+        found.setdefault(who, {})[slug] = sum(worths.get(item, 0) for item in items)
     return found
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, insert, select
 
 from grader.course.policy import Policy
-from grader.server.classroom import audit, gradebook, people, rubrics
+from grader.server.classroom import audit, gradebook, people, policies, rubrics
 from grader.server.classroom.marks import Record, row_of
 from grader.server.classroom.people import Person
 from grader.server.classroom.wording import show_points
@@ -118,8 +118,11 @@ def save(
             f"{current.marker or 'Someone'} has marked this since you opened it, so yours was not saved.", 409
         )
     ticked = [item for item in rubrics.items(connection, slug) if item.id in item_ids]
-    with rubrics.telling_of_changes(connection, marker, "It was marked by hand", [person]):
-        _write(connection, marker, person, slug, submission, revision + 1, [item.id for item in ticked])
+    policy = policies.current(connection).for_students
+    before = gradebook.gradebook(connection, policy, [person])
+    _write(connection, marker, person, slug, submission, revision + 1, [item.id for item in ticked])
+    changes = gradebook.differences(before, gradebook.gradebook(connection, policy, [person]))
+    audit.record_mark_changes(connection, marker, changes, "It was marked by hand")
     mark = rubrics.of(connection, slug).mark(sum(item.points for item in ticked))
     detail = f"{slug}: {show_points(mark)} ({'; '.join(item.title for item in ticked) or 'no item'})"
     audit.record(connection, marker, person, "Marked", detail, problem=slug)

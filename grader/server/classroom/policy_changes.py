@@ -62,19 +62,12 @@ def preview(connection: Connection, new: PolicyDocument) -> Preview:
     return Preview(policy_text.summary(old, new), _marks(connection, old, new), warnings)
 
 
-def apply(
-    connection: Connection,
-    actor: Person | None,
-    new: PolicyDocument,
-    action: str,
-    cause: str = "The policy changed",
-) -> None:
-    """Use it in `write_alone`."""
+def apply(connection: Connection, actor: Person | None, new: PolicyDocument, action: str) -> None:
+    """Use it in `write_alone`, within `mark_changes.logged`."""
     old = policies.document(connection)
     if new.model_dump_json() == old.model_dump_json():
         return
     if policies.is_stored(connection):
-        audit.record_mark_changes(connection, actor, _marks(connection, old, new), cause)
         for line in policy_text.summary(old, new):
             audit.record(connection, actor, None, action, line)
     policies.store(connection, new)
@@ -101,7 +94,7 @@ def _check(document: PolicyDocument, key: str, values: Values) -> None:
 
 
 def _marks(connection: Connection, old: PolicyDocument, new: PolicyDocument) -> list[MarkChange]:
-    """As students see them, since they are told of each change."""
+    """As students see them."""
     before, after = old.policy().for_students, new.policy().for_students
     if before == after:
         return []

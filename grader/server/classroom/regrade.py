@@ -1,6 +1,7 @@
 """A regrade grades every attempt at a problem again. Its results change no mark until it is applied."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
@@ -12,6 +13,8 @@ from grader.server.errors import Refusal
 from grader.server.storage.columns import utc_now
 from grader.server.storage.queries import CURRENT_RESULT, awaiting_regrade
 from grader.server.storage.tables import regrades, results, submissions
+
+GONE = "That regrade has been applied, discarded or started again. Reload the page."
 
 
 @dataclass(frozen=True)
@@ -53,34 +56,35 @@ def preview(connection: Connection, problem: Problem) -> Preview | None:
     if regrade is None:
         return None
     done, remaining = (
-        connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
-        for query in (_proposed_for(problem), awaiting_regrade(regrade.id))
+        _count(connection, _proposed_for(problem)),
+        _count(connection, awaiting_regrade(regrade.id)),
     )
     changes = [] if remaining else _changes(connection, problem.slug)
     return Preview(regrade.id, done, remaining, regrade.problem_version != problem.version, changes)
 
 
-def apply(connection: Connection, actor: Person, problem: Problem, previewed: int) -> None:
-    """`previewed` is the id of the regrade whose preview the instructor saw."""
-    connection.execute(select(regrades.c.id).where(regrades.c.id == previewed).with_for_update())
-    found = preview(connection, problem)
-    if found is None or found.id != previewed:
-        raise Refusal("That regrade has been applied, discarded or started again. Reload the page.", 409)
-    if found.outdated:
+def apply(connection: Connection, actor: Person, problem: Problem, seen: Preview) -> None:
+    """`seen` is from before this transaction: working it out takes seconds, in which nobody could hand in."""
+    regrade = connection.execute(select(regrades).filter_by(id=seen.id).with_for_update()).first()
+    if regrade is None:
+        raise Refusal(GONE, 409)
+    if seen.outdated:
         raise Refusal("The tests have changed since this regrade began. Start it again.", 409)
-    if found.remaining:
-        raise Refusal(f"{found.remaining} attempts are still to be regraded.", 409)
+    if remaining := seen.remaining or _count(connection, awaiting_regrade(seen.id)):
+        raise Refusal(f"{remaining} attempts are still to be regraded.", 409)
     invalid = _proposed_for(problem).where(results.c.verdict == "invalid")
     connection.execute(update(submissions).where(submissions.c.id.in_(invalid)).values(uses_attempt=False))
     for old, new in (("current", "replaced"), ("proposed", "current")):
         chosen = (results.c.submission_id.in_(_proposed_for(problem)), results.c.standing == old)
         connection.execute(update(results).where(*chosen).values(standing=new))
-    connection.execute(delete(regrades).where(regrades.c.id == found.id))
+    connection.execute(delete(regrades).where(regrades.c.id == seen.id))
     groups.renew(connection, problem)
-    for change in found.changes:
-        detail = f"{change.problem}: {from_to(change.before, change.after)}"
-        audit.record(connection, actor, change.person, "Regraded", detail, problem=change.problem)
-    summary = f"{problem.slug}, version {problem.version}. Marks changed: {len(found.changes)}."
+    details = [
+        (each.person, each.problem, f"{each.problem}: {from_to(each.before, each.after)}")
+        for each in seen.changes
+    ]
+    audit.record_each(connection, actor, "Regraded", details)
+    summary = f"{problem.slug}, version {problem.version}. Marks changed: {len(seen.changes)}."
     audit.record(connection, actor, None, "Regrade applied", summary)
 
 
@@ -88,6 +92,10 @@ def discard(connection: Connection, problem: Problem) -> None:
     connection.execute(delete(regrades).where(regrades.c.problem == problem.slug))
     proposed = (results.c.submission_id.in_(_proposed_for(problem)), results.c.standing == "proposed")
     connection.execute(delete(results).where(*proposed))
+
+
+def _count(connection: Connection, query: Select[*tuple[Any, ...]]) -> int:
+    return connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
 
 
 def _proposed_for(problem: Problem) -> Select[int]:

@@ -1,14 +1,12 @@
 """A problem's rubric. A marking holds only which items were ticked, so changing one changes everybody's."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from grader.course.assignments import Rubric
-from grader.server.classroom import audit, gradebook, policies, policy_changes
+from grader.server.classroom import audit, policies, policy_changes
 from grader.server.classroom.people import Person
 from grader.server.classroom.wording import counted, show_points
 from grader.server.errors import Refusal
@@ -35,16 +33,14 @@ def items(connection: Connection, slug: str) -> list[Item]:
 def configure(connection: Connection, actor: Person, slug: str, wanted: Rubric) -> None:
     """Whether it is released stays as it is."""
     wanted = replace(wanted, released=of(connection, slug).released)
-    _store(connection, actor, slug, wanted, "The rubric changed")
+    _store(connection, actor, slug, wanted)
     detail = f"{slug}: {counted(wanted.points, 'point')}{', from full marks' * wanted.from_full}"
     audit.record(connection, actor, None, "Rubric set", detail + ", marked anonymously" * wanted.anonymous)
 
 
 def release(connection: Connection, actor: Person, slug: str, *, released: bool) -> None:
     word = "released" if released else "withdrawn"
-    _store(
-        connection, actor, slug, replace(of(connection, slug), released=released), f"The marking was {word}"
-    )
+    _store(connection, actor, slug, replace(of(connection, slug), released=released))
     audit.record(connection, actor, None, f"Marking {word}", slug)
 
 
@@ -56,13 +52,12 @@ def save_item(connection: Connection, actor: Person, slug: str, item: Item) -> N
     if not item.id and (not item.title or len(known) >= MAX_ITEMS):
         raise Refusal(f"An item needs a title, and a rubric has {MAX_ITEMS} at most.")
     values = {"problem": slug, "title": item.title, "points": item.points}
-    with telling_of_changes(connection, actor, "A rubric item changed"):
-        if not item.id:
-            connection.execute(insert(rubric_items), values)
-        elif item.title:
-            connection.execute(update(rubric_items).filter_by(id=item.id).values(values))
-        else:
-            connection.execute(delete(rubric_items).filter_by(id=item.id))
+    if not item.id:
+        connection.execute(insert(rubric_items), values)
+    elif item.title:
+        connection.execute(update(rubric_items).filter_by(id=item.id).values(values))
+    else:
+        connection.execute(delete(rubric_items).filter_by(id=item.id))
     was, now = (
         f"{each.title} ({show_points(each.points)})" if each and each.title else "none"
         for each in (known.get(item.id), item)
@@ -70,19 +65,7 @@ def save_item(connection: Connection, actor: Person, slug: str, item: Item) -> N
     audit.record(connection, actor, None, "Rubric item", f"{slug}: {was} → {now}")
 
 
-@contextmanager
-def telling_of_changes(
-    connection: Connection, actor: Person, cause: str, persons: Sequence[Person] | None = None
-) -> Iterator[None]:
-    """Logs, for the students to read, what the block does to the marks that they can see."""
-    policy = policies.current(connection).for_students
-    before = gradebook.gradebook(connection, policy, persons)
-    yield
-    after = gradebook.gradebook(connection, policy, [row.person for row in before.rows])
-    audit.record_mark_changes(connection, actor, gradebook.differences(before, after), cause)
-
-
-def _store(connection: Connection, actor: Person, slug: str, rubric: Rubric, cause: str) -> None:
+def _store(connection: Connection, actor: Person, slug: str, rubric: Rubric) -> None:
     document = policies.document(connection)
     changed = document.model_copy(update={"rubrics": document.rubrics | {slug: rubric}})
-    policy_changes.apply(connection, actor, changed, "Rubric set", cause)
+    policy_changes.apply(connection, actor, changed, "Rubric set")

@@ -5,39 +5,35 @@ course says which one is in force, so a worker with other tests gets no jobs.
 """
 
 import asyncio
+import secrets
 import socket
 import threading
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
 
 from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy, SyncPsycopgConnector
-from procrastinate.schema import SchemaManager
-from sqlalchemy import Connection, func, select, text, update
+from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy.exc import SQLAlchemyError
 
 from grader.course import Course
+from grader.runtimes.native.pool import JudgePool, TooSlow
 from grader.server.logs import log
-from grader.server.queue import grading, intake, practice, results
-from grader.server.queue.jobs import Handin, Job, outstanding
+from grader.server.queue import fairness, faults, grading, intake, practice, procrastinate_schema, results
+from grader.server.queue.jobs import IS_PENDING, Handin, Job, outstanding
 from grader.server.queue.waiters import Waiters
 from grader.server.storage import facts
 from grader.server.storage.database import Database
-from grader.server.storage.tables import submissions
-
-if TYPE_CHECKING:
-    from grader.runtimes.native.pool import JudgePool
+from grader.server.storage.tables import people, submissions, workers
 
 HEARTBEAT_SECONDS = 2
 LEASE_SECONDS = 10
 """A worker that has been silent for this long loses its jobs to another."""
 RESULTS_CHANNEL = "replay_lab_results"
 
-_IN_HAND = text(
-    "SELECT args FROM procrastinate_jobs WHERE queue_name = :queue AND status IN ('todo', 'doing')"
-)
-_WORKERS = text(
-    "SELECT count(*) FROM procrastinate_workers WHERE last_heartbeat > now() - make_interval(secs => :lease)"
-)
+_LEASE = timedelta(seconds=LEASE_SECONDS)
 
 
 class GraderFault(Exception):
@@ -50,7 +46,7 @@ class DistributedQueue:
     def __init__(
         self,
         database: Database,
-        pool: "JudgePool | None",
+        pool: JudgePool | None,
         course: Callable[[], Course],
         waiters: Waiters | None,
         *,
@@ -65,14 +61,14 @@ class DistributedQueue:
         self._max_queue = max_queue
         # Never opened: jobs are queued on our own connections, which are not asynchronous.
         self._deferring = App(connector=SyncPsycopgConnector())
-        with database.write_alone() as connection:
-            if connection.scalar(select(func.to_regclass("procrastinate_jobs"))) is None:
-                _driver(connection).execute(SchemaManager.get_schema())
+        self._name = f"{socket.gethostname()} {secrets.token_hex(4)}"
+        procrastinate_schema.upgrade(database)
 
     def submit(self, course: Course, handin: Handin) -> None:
         with self._database.write() as connection:
             job = intake.accept(connection, handin, self._max_queue)
-            self._defer(connection, facts.get(connection, "course_version"), job)
+            if _head_of(connection, job) == job.key:
+                self._defer(connection, facts.get(connection, "course_version"), job)
 
     def practise(self, handin: Handin, *, is_limited: bool) -> None:
         with self._database.write() as connection:
@@ -82,15 +78,26 @@ class DistributedQueue:
     def sweep(self) -> None:
         practice.delete_old(self._database)
         course = self._course()
-        with self._database.write_alone() as connection:
-            if not _is_in_force(connection, course):
-                return
+        if not self._may_work(course):
+            return
+        for key in faults.settle_stranded(self._database, course):
+            with self._database.write() as connection:
+                connection.execute(select(func.pg_notify(RESULTS_CHANNEL, key)))
+        reader = App(connector=SyncPsycopgConnector(conninfo=self._database.conninfo, min_size=1, max_size=1))
+        with self._database.write_alone() as connection, reader.open():
             # In this order, a submission that arrives between the two reads is not queued twice.
             jobs = [*outstanding(connection, course), *practice.outstanding(connection, course)]
-            in_hand = connection.scalars(_IN_HAND, {"queue": _queue_name(course.version)})
-            taken = {(args.get("key"), args.get("regrade")) for args in in_hand}
+            in_hand = [
+                each.task_kwargs
+                for status in ("todo", "doing")
+                for each in reader.job_manager.list_jobs(queue=_queue_name(course.version), status=status)
+            ]
+            taken: set[object] = {
+                args.get("lane") or (args.get("key"), args.get("regrade")) for args in in_hand
+            }
             for job in jobs:
-                if (job.key, job.regrade) not in taken:
+                if (place := job.lane or (job.key, job.regrade)) not in taken:
+                    taken.add(place)
                     self._defer(connection, course.version, job)
 
     def is_running(self, key: str) -> bool:
@@ -98,7 +105,9 @@ class DistributedQueue:
 
     def workers(self) -> int:
         with self._database.read() as connection:
-            return int(connection.execute(_WORKERS, {"lease": LEASE_SECONDS}).scalar_one())
+            return connection.execute(
+                select(func.count()).where(workers.c.seen_at > func.now() - _LEASE)
+            ).scalar_one()
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -134,15 +143,15 @@ class DistributedQueue:
         """In the caller's transaction, so that a submission and its job are stored together."""
         deferrer = self._deferring.configure_task(
             "practise" if job.is_practice else "grade",
-            connection=_driver(connection),
+            connection=procrastinate_schema.driver(connection),
             queue=_queue_name(version),
             lock=job.lane and f"{version}:{job.lane}",
-            priority=0 if job.lane else -1 if job.is_practice else -2,
+            priority=int(fairness.rank_of(job)),
         )
         if job.is_practice:
             deferrer.defer(key=job.key)
         else:
-            deferrer.defer(key=job.key, lane=job.lane, regrade=job.regrade)
+            deferrer.defer(key=job.key, lane=job.lane, regrade=job.regrade, is_slow=job.is_slow)
 
     async def _work(self) -> None:
         """Works while this course is the server's, and stands by while it is not."""
@@ -173,33 +182,55 @@ class DistributedQueue:
                 )
             )
             try:
-                while not worker.done() and await asyncio.to_thread(self._may_work, course):
+                while not worker.done() and await asyncio.to_thread(self._beat, course):
                     await asyncio.wait([worker], timeout=HEARTBEAT_SECONDS)
             finally:
                 worker.cancel()  # it finishes the jobs that it has begun
                 with suppress(asyncio.CancelledError):
                     await worker
+                with suppress(SQLAlchemyError), self._database.write() as connection:
+                    connection.execute(delete(workers).filter_by(name=self._name))
+
+    def _beat(self, course: Course) -> bool:
+        """Notes that this worker is alive. Returns whether it may go on."""
+        with self._database.write() as connection:
+            if not connection.execute(
+                update(workers).filter_by(name=self._name).values(seen_at=func.now())
+            ).rowcount:
+                connection.execute(delete(workers).where(workers.c.seen_at < func.now() - _LEASE))
+                connection.execute(insert(workers).values(name=self._name, seen_at=func.now()))
+            return _is_in_force(connection, course)
 
     def _may_work(self, course: Course) -> bool:
         with self._database.read() as connection:
             return _is_in_force(connection, course)
 
-    def _grade(self, context: JobContext, key: str, lane: str | None, regrade: int | None) -> None:
+    def _grade(
+        self, context: JobContext, key: str, lane: str | None, regrade: int | None, is_slow: bool = False
+    ) -> None:
         assert self._pool is not None
-        job, course = Job(key, lane, regrade), self._course()
+        job, course = Job(key, lane, regrade, is_slow=is_slow), self._course()
         with self._database.write() as connection:
             if not _is_in_force(connection, course):
                 return  # the sweep of the course that is in force queues it again
-            waiting = (submissions.c.key == key, submissions.c.state == "queued")
-            connection.execute(update(submissions).where(*waiting).values(state="running"))
-        graded = grading.grade_stored(self._database, self._pool, course, job)
-        if graded is None:
+            _change_state(connection, key, "queued", "running")
+            others = connection.scalar(select(submissions.c.id).filter_by(state="queued").limit(1))
+        try:
+            patience = fairness.patience(job, others_wait=others is not None)
+            graded = grading.grade_stored(self._database, self._pool, course, job, patience)
+        except TooSlow:
+            with self._database.write() as connection:
+                _change_state(connection, key, "running", "queued")
+                self._defer(connection, course.version, replace(job, is_slow=True))
             return
-        if graded.report.verdict == "grader_error" and lane and context.job.attempts + 1 < grading.TRIES:
+        is_fault = graded and graded.report.verdict == "grader_error"
+        if is_fault and lane and context.job.attempts + 1 < grading.TRIES:
             raise GraderFault(key)
         with self._database.write() as connection:
-            if results.record(connection, job, graded):
+            if graded and results.record(connection, job, graded):
                 connection.execute(select(func.pg_notify(RESULTS_CHANNEL, key)))
+            if lane and (following := _head_of(connection, job)) and following != key:
+                self._defer(connection, course.version, Job(following, lane))
 
     def _practise(self, key: str) -> None:
         assert self._pool is not None
@@ -222,6 +253,10 @@ async def _reclaim(context: JobContext, timestamp: int) -> None:
     for job in await manager.get_stalled_jobs(seconds_since_heartbeat=LEASE_SECONDS):
         log.warning("a worker has stalled; its job is queued again", submission=job.task_kwargs.get("key"))
         await manager.retry_job(job)
+
+
+def _change_state(connection: Connection, key: str, old: str, new: str) -> None:
+    connection.execute(update(submissions).filter_by(key=key, state=old).values(state=new))
 
 
 def _is_in_force(connection: Connection, course: Course) -> bool:
@@ -251,5 +286,11 @@ def _queue_name(version: str | None) -> str:
     return f"course-{version}"
 
 
-def _driver(connection: Connection) -> Any:
-    return connection.connection.driver_connection
+def _head_of(connection: Connection, job: Job) -> str | None:
+    """The oldest submission of the job's lane that has no result. Like intake, it locks the person."""
+    person = connection.scalar(select(people.c.id).filter_by(key=job.lane).with_for_update(key_share=True))
+    in_lane = submissions.c.person_id == person if person else submissions.c.key == job.key
+    head: str | None = connection.scalar(
+        select(submissions.c.key).where(in_lane, IS_PENDING).order_by(submissions.c.id).limit(1)
+    )
+    return head

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
@@ -10,6 +10,7 @@ from sqlalchemy import Connection, func, select
 
 from grader.course import Course
 from grader.server.classroom.people import Person
+from grader.server.storage.columns import utc_now
 from grader.server.storage.queries import awaiting_regrade
 from grader.server.storage.tables import people, regrades, submissions
 
@@ -27,6 +28,7 @@ class Job:
     """
     regrade: int | None = None
     is_practice: bool = False
+    is_slow: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,13 @@ def lane_of(key: str, person_key: str, *, local: bool) -> str:
 
 def outstanding(connection: Connection, course: Course) -> Iterator[Job]:
     """Oldest first: submissions with no result, those whose result is a fault of ours, then regrades."""
+    is_due = (submissions.c.state == "faulted") & (
+        submissions.c.retry_at.is_(None) | (submissions.c.retry_at <= utc_now())
+    )
     ungraded = (
         select(submissions.c.key, submissions.c.state, people.c.key, people.c.roster_id.is_(None))
         .join(people)
-        .where(IS_PENDING | (submissions.c.state == "faulted"), submissions.c.problem.in_(course.problems))
+        .where(IS_PENDING | is_due, submissions.c.problem.in_(course.problems))
     )
     for key, state, person_key, local in connection.execute(ungraded.order_by(submissions.c.id)).all():
         yield Job(key, None if state == "faulted" else lane_of(key, person_key, local=local))

@@ -3,20 +3,17 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import OperationalError
 
 from grader.course import Course, Problem
+from grader.runtimes.native.pool import JudgePool, TooSlow
 from grader.server.logs import log
-from grader.server.queue import grading, intake, practice, results
+from grader.server.queue import fairness, faults, grading, intake, practice, results
 from grader.server.queue.jobs import Handin, Job, outstanding
 from grader.server.queue.lanes import Lanes
 from grader.server.queue.waiters import Waiters
 from grader.server.storage.database import Database
-
-if TYPE_CHECKING:
-    from grader.runtimes.native.pool import JudgePool
 
 SWEEP_SECONDS = 30
 
@@ -25,7 +22,7 @@ class LocalQueue:
     def __init__(
         self,
         database: Database,
-        pool: "JudgePool",
+        pool: JudgePool,
         course: Callable[[], Course],
         waiters: Waiters,
         *,
@@ -62,6 +59,8 @@ class LocalQueue:
     def sweep(self) -> None:
         practice.delete_old(self._database)
         course = self._course()
+        for key in faults.settle_stranded(self._database, course):
+            self._waiters.wake(key)
         with self._database.read() as connection:
             for job in [*outstanding(connection, course), *practice.outstanding(connection, course)]:
                 self._lanes.put(job)
@@ -97,13 +96,15 @@ class LocalQueue:
     def _keep_grading(self) -> None:
         while job := self._lanes.take():
             self._running.add(job.key)
+            finish = self._lanes.done
             try:
                 (self._practise if job.is_practice else self._grade)(job)
+            except TooSlow:
+                finish = self._lanes.postpone
             except Exception:
                 log.exception("job failed, and is left for the next sweep", submission=job.key)
-            finally:
-                self._running.discard(job.key)
-                self._lanes.done(job)
+            self._running.discard(job.key)
+            finish(job)
 
     def _practise(self, job: Job) -> None:
         practice.run(self._database, self._pool, self._course(), job)
@@ -119,9 +120,10 @@ class LocalQueue:
         self._waiters.wake(job.key, self._store(job, graded) if graded else None)
 
     def _graded(self, job: Job) -> grading.Graded | None:
+        patience = fairness.patience(job, others_wait=self._lanes.has_quick_work())
         if work := self._unflushed.get(job.key):
-            return grading.grade(self._pool, *work, job)
-        return grading.grade_stored(self._database, self._pool, self._course(), job)
+            return grading.grade(self._pool, *work, job, patience)
+        return grading.grade_stored(self._database, self._pool, self._course(), job, patience)
 
     def _store(self, job: Job, graded: grading.Graded) -> str | None:
         """Waits out a full disk. If the server stops first, the next one grades the submission again."""

@@ -1,6 +1,7 @@
 """Stores results: one current result for a submission, however often it is graded."""
 
 import json
+from datetime import timedelta
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
@@ -11,6 +12,7 @@ from grader.server.storage.columns import utc_now
 from grader.server.storage.queries import awaiting_regrade
 from grader.server.storage.tables import regrades, results, submissions
 
+LONGEST_WAIT = timedelta(days=1)
 FREE_VERDICTS = ("invalid", "grader_error")
 """These use no attempt, whatever a retry or a regrade makes of the submission later."""
 
@@ -41,10 +43,21 @@ def record(connection: Connection, job: Job, graded: Graded) -> str | None:
     outcome = "faulted" if report.verdict == "grader_error" else "graded"
     settled = {"submission": job.key, "outcome": outcome, "counts": report.verdict not in FREE_VERDICTS}
     submission = connection.scalar(_SETTLE, settled)
+    if outcome == "faulted":
+        _back_off(connection, job.key)
     if submission is None:
         return None
     connection.execute(_RETIRE, {"submission": submission})
     return _insert(connection, submission, "current", graded)
+
+
+def _back_off(connection: Connection, key: str) -> None:
+    """The first retry is at the next sweep. Then the wait doubles, from a minute."""
+    faulted = update(submissions).where(submissions.c.key == key, submissions.c.state == "faulted")
+    count = connection.scalar(faulted.values(faults=submissions.c.faults + 1).returning(submissions.c.faults))
+    if count and count > 1:
+        wait = min(LONGEST_WAIT, timedelta(minutes=2 ** min(count - 2, 20)))
+        connection.execute(faulted.values(retry_at=utc_now() + wait))
 
 
 def _propose(connection: Connection, key: str, regrade: int, graded: Graded) -> None:

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from grader.server.errors import Refusal
 
@@ -26,6 +27,8 @@ class Database:
         self.is_postgres = url.get_backend_name() == "postgresql"
         # SQLite has one writer at a time. Its own waiting sleeps and polls; a lock hands over at once.
         self._writer = threading.Lock()
+        self.failed_at: float | None = None
+        """When a write last failed for want of the disk or the server, by `time.monotonic`."""
         self.engine = create_engine(
             url, pool_size=8, max_overflow=8, pool_pre_ping=self.is_postgres, hide_parameters=True
         )
@@ -61,6 +64,15 @@ class Database:
 
         Without `flush` it survives a kill but perhaps not a power cut: for what can be worked out again.
         """
+        try:
+            with self._transaction(flush=flush) as connection:
+                yield connection
+        except OperationalError:
+            self.failed_at = time.monotonic()
+            raise
+
+    @contextmanager
+    def _transaction(self, *, flush: bool) -> Iterator[Connection]:
         if self.is_postgres:
             with self.engine.begin() as connection:
                 yield connection

@@ -3,13 +3,21 @@
 import secrets
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from grader.server.storage.database import Database
 from grader.server.storage.tables import facts
 
 Name = Literal[
-    "classroom", "course_loaded", "course_root", "course_version", "lti_sender", "signing_key", "url"
+    "classroom",
+    "course_loaded",
+    "course_root",
+    "course_version",
+    "last_health_check",
+    "lti_sender",
+    "signing_key",
+    "url",
 ]
 
 _VALUE = select(facts.c.value).where(facts.c.name == bindparam("name"))
@@ -21,8 +29,9 @@ def get(connection: Connection, name: Name) -> str | None:
 
 
 def put(connection: Connection, name: Name, value: str) -> None:
-    connection.execute(delete(facts).where(facts.c.name == name))
-    connection.execute(insert(facts).values(name=name, value=value))
+    dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
+    row = dialect.insert(facts).values(name=name, value=value)
+    connection.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
 
 
 def signing_key(database: Database) -> str:

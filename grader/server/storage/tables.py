@@ -91,6 +91,8 @@ submissions = Table(
     Column("code", Verbatim, nullable=False),
     Column("idempotency_key", Words),
     Column("is_practice", Boolean, nullable=False, server_default=false()),  # nothing was open to it then
+    Column("faults", Integer, nullable=False, server_default="0"),
+    Column("retry_at", Instant),  # of a faulted one; null for the next sweep
     Index(None, "person_id", "received_at"),
     Index(None, "person_id", "idempotency_key", unique=True),
     Index(None, "problem"),
@@ -130,6 +132,13 @@ practice_runs = Table(
     Column("code", Verbatim, nullable=False),
     Column("report", Words),  # null until it has run
     Index(None, "person_id", "received_at"),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Words, primary_key=True),
+    Column("seen_at", Instant, nullable=False),  # by the database's clock
 )
 
 regrades = Table(

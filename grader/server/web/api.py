@@ -4,7 +4,6 @@ from fastapi import APIRouter, Response
 
 from grader.server.classroom import exports, gradebook, history, policies
 from grader.server.errors import Refusal
-from grader.server.queue import jobs
 from grader.server.release import released_references
 from grader.server.web import schemas
 from grader.server.web.access import Instructor, Member, Server, Sight, Staff, visible_problem
@@ -13,16 +12,6 @@ from grader.server.web.render import download
 from grader.site import render_markdown
 
 router = APIRouter(prefix="/api/v1", responses=schemas.errors("4XX", 503))
-
-
-@router.get("/health")
-def health(server: Server) -> schemas.Health:
-    """200 once submissions are taken; 503, with the reason, if they are not."""
-    workers = server.require_queue().workers()
-    with server.database.read() as connection:
-        queue = schemas.QueueDepth(**jobs.depth(connection))
-    version, warm = server.course.version, server.warmed.is_set()
-    return schemas.Health(status="ok", course_version=version, queue=queue, workers=workers, warm=warm)
 
 
 @router.get("/course")

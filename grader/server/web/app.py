@@ -16,7 +16,7 @@ from grader.server.logs import log
 from grader.server.lti.launch import Launches
 from grader.server.services import Services
 from grader.server.storage import facts
-from grader.server.web import api, assignments, drafts, lti, me, oidc, practice, submissions
+from grader.server.web import api, assignments, drafts, lti, me, monitoring, oidc, practice, submissions
 from grader.server.web.guards import Guards
 from grader.server.web.once import AlreadyDone
 from grader.server.web.openapi import DescribedApp
@@ -31,6 +31,7 @@ from grader.server.web.pages import (
     person,
     policy,
     problems,
+    queue,
     roster,
     staff,
     student,
@@ -64,6 +65,8 @@ ROUTERS = [
         patterns,
         lms,
         lti,
+        queue,
+        monitoring,
     )
 ]
 

@@ -11,6 +11,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grader.limits import MAX_CODE_KIB
+from grader.server import metrics
 from grader.server.addresses import is_loopback
 from grader.server.errors import Refusal
 from grader.server.logs import log
@@ -98,8 +99,8 @@ def _with_defaults(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, byte
 
 def _log(scope: Scope, seconds: float) -> None:
     """Reads that succeed are left out. The route's pattern stands for the path, which can hold a secret."""
-    status = scope.get("status", 0)
+    status, route = scope.get("status", 0), getattr(scope.get("route"), "path", None)
+    metrics.REQUESTS.labels(route or "other", status).observe(seconds)
     if scope["method"] not in ("GET", "HEAD") or status >= 400:
-        route, person = getattr(scope.get("route"), "path", None), scope.get("person")
-        about = {"method": scope["method"], "route": route, "status": status, "person": person}
+        about = {"method": scope["method"], "route": route, "status": status, "person": scope.get("person")}
         log.info("request", ms=round(seconds * 1000, 1), **about)

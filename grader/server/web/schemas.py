@@ -30,6 +30,8 @@ class Health(BaseModel):
     queue: QueueDepth
     workers: int = Field(description="Processes that are grading.")
     warm: bool = Field(description="Whether every problem has been prepared.")
+    problems: int
+    prepared: int
 
 
 class ProblemSummary(BaseModel):

@@ -175,6 +175,8 @@ export interface Health {
    * Whether every problem has been prepared.
    */
   warm: boolean;
+  problems: number;
+  prepared: number;
 }
 export interface QueueDepth {
   /**

@@ -1,5 +1,7 @@
 """Marking by hand: a problem's rubric and queue, and the page on which one submission is marked."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -7,13 +9,13 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from sqlalchemy import Connection
 
 from grader.course.assignments import Rubric
-from grader.server.classroom import feedback, history, marking, policies, rubrics
+from grader.server.classroom import feedback, history, mark_changes, marking, policies, rubrics
 from grader.server.classroom.people import Person
 from grader.server.errors import Refusal
 from grader.server.services import Services
 from grader.server.web.access import Instructor, Server, Staff, known_problem, sight_of
 from grader.server.web.code_view import code_lines
-from grader.server.web.once import Once
+from grader.server.web.once import Once, Post
 from grader.server.web.pages.submission import described, owner_of
 from grader.server.web.render import go_to, page
 
@@ -49,7 +51,7 @@ def configure(
     from_full: Ticked = False,
     anonymous: Ticked = False,
 ) -> Response:
-    with once.write(queue_page(known_problem(server, slug).slug)) as connection:
+    with _changing_marks(server, me, once, slug, "The rubric changed") as connection:
         rubrics.configure(connection, me, slug, Rubric(points, from_full, anonymous))
     return go_to(queue_page(slug))
 
@@ -65,7 +67,7 @@ def save_item(
     points: Annotated[float, Form(ge=-(10**6), le=10**6)] = 0,
     delete: Ticked = False,
 ) -> Response:
-    with once.write(queue_page(known_problem(server, slug).slug)) as connection:
+    with _changing_marks(server, me, once, slug, "A rubric item changed") as connection:
         if not (delete or title.strip()):
             raise Refusal("An item needs a title.")
         rubrics.save_item(connection, me, slug, rubrics.Item(item, "" if delete else title.strip(), points))
@@ -74,7 +76,9 @@ def save_item(
 
 @router.post("/problems/{slug}/marking/release")
 def release(server: Server, me: Instructor, once: Once, slug: str, released: Ticked) -> Response:
-    with once.write(queue_page(known_problem(server, slug).slug)) as connection:
+    with _changing_marks(
+        server, me, once, slug, f"The marking was {'released' if released else 'withdrawn'}"
+    ) as connection:
         rubrics.release(connection, me, slug, released=released)
     return go_to(queue_page(slug))
 
@@ -144,6 +148,13 @@ def comment(
         else:
             raise Refusal(f"The code has no line {line}.")
     return go_to(then)
+
+
+@contextmanager
+def _changing_marks(server: Services, me: Person, once: Post, slug: str, cause: str) -> Iterator[Connection]:
+    then = queue_page(known_problem(server, slug).slug)
+    with mark_changes.logged(server.database, me, cause), once.write(then) as connection:
+        yield connection
 
 
 def _go_to_next(connection: Connection, me: Person, slug: str, after: str) -> Response:

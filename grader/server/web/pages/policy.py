@@ -11,6 +11,7 @@ from grader.course.assignment_settings import MAX_LATE_DAYS
 from grader.server.classroom import (
     audit,
     decisions,
+    mark_changes,
     people,
     policies,
     policy_changes,
@@ -108,7 +109,7 @@ def preview(request: Request, server: Server, me: Instructor, once: Once) -> Res
 @router.post("/apply")
 def apply(me: Instructor, once: Once) -> Response:
     change = _change_in(once)
-    with once.write(HERE) as connection:
+    with mark_changes.logged(once.database, me, "The policy changed"), once.write(HERE) as connection:
         document = policies.document(connection)
         policy_changes.apply(connection, me, policy_changes.changed(document, change), "Policy changed")
         if change.kind == "keep page":

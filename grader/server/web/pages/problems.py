@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from grader.server.classroom import insights, people, regrade
+from grader.server.errors import Refusal
 from grader.server.web.access import Instructor, Server, Staff, known_problem
 from grader.server.web.once import Once
 from grader.server.web.render import go_to, page
@@ -54,8 +55,12 @@ def apply(
     server: Server, me: Instructor, once: Once, slug: str, previewed: Annotated[int, Form(ge=0, lt=2**31)]
 ) -> Response:
     problem = known_problem(server, slug)
+    with server.database.snapshot() as connection:
+        seen = regrade.preview(connection, problem)
     with once.write("/class/log") as connection:
-        regrade.apply(connection, me, problem, previewed)
+        if seen is None or seen.id != previewed:
+            raise Refusal(regrade.GONE, 409)
+        regrade.apply(connection, me, problem, seen)
     return go_to("/class/log")
 
 
