@@ -13,7 +13,7 @@ MAX_LATE_DAYS = 365
 MAX_EXAM_MINUTES = 30 * 24 * 60
 END_OF_DAY = time(23, 59, 59, 999_999)
 Percent = Annotated[float, Field(ge=0, le=100)]
-Points = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Points = Annotated[float, Field(gt=0, le=1e12)]
 LateDays = Annotated[int, Field(ge=0, le=MAX_LATE_DAYS)]
 
 

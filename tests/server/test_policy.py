@@ -113,6 +113,20 @@ def test_a_form_that_is_sent_as_it_came_changes_nothing(course):
         assert assignment_form.settings_of(fields, zone).model_dump() == settings.model_dump()
 
 
+@pytest.mark.parametrize(
+    ("key", "values"),
+    [
+        ("", {"timezone": "America"}),
+        ("", {"late_days": -1}),
+        ("hw1", {"problems": {"a": 1e308}}),
+        ("hw1", {"id": "HW 1"}),
+    ],
+)
+def test_a_faulty_edit_is_refused(course, key, values):
+    with pytest.raises(Refusal, match="cannot be saved"):
+        edit(PolicyDocument().with_file(course(ONE)), key, **values)
+
+
 def test_an_edit_does_not_overwrite_one_that_was_made_meanwhile(course):
     document = edit(PolicyDocument().with_file(course(ONE)), attempts=4)
     with pytest.raises(Refusal, match="since you opened it"):

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from typing import Literal
+from zoneinfo import available_timezones
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from grader.course import Course
-from grader.course.assignment_settings import AssignmentSettings
-from grader.course.load import CourseSettings
+from grader.course.assignment_settings import AssignmentSettings, LateDays
 from grader.course.policy import check_assignment
 from grader.server.classroom import audit, gradebook, people, policies, policy_text, policy_warnings
 from grader.server.classroom.gradebook import MarkChange
@@ -25,6 +25,12 @@ class Change(BaseModel):
     values: Values = {}
     seen: Values = {}
     """What was in force for the keys of `values`, when the instructor began."""
+
+
+class _CourseWide(BaseModel):
+    timezone: str
+    late_days: LateDays
+    order: list[str]
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,10 @@ def changed(document: PolicyDocument, change: Change) -> PolicyDocument:
             "Someone has changed this since you opened it. Open it again, to see their change.", 409
         )
     try:
-        _check(document, key, (current or {}) | change.values)
+        checked = _checked(document, key, (current or {}) | change.values)
     except ValueError as error:
         raise Refusal(policy_text.fault(error)) from None
-    return document.edited(key, change.values)
+    return document.edited(key, checked)
 
 
 def preview(connection: Connection, new: PolicyDocument) -> Preview:
@@ -78,19 +84,20 @@ def adopt(connection: Connection, actor: Person | None, course: Course) -> None:
     apply(connection, actor, policies.document(connection).with_file(course), "Read from course.toml")
 
 
-def _check(document: PolicyDocument, key: str, values: Values) -> None:
+def _checked(document: PolicyDocument, key: str, values: Values) -> Values:
+    """In the form in which they are stored. Raises ValueError."""
     assignments = document.assignments()
     if key == COURSE:
-        CourseSettings.model_validate({name: value for name, value in values.items() if name != "order"})
-        if not isinstance(values["order"], list) or not all(isinstance(key, str) for key in values["order"]):
-            raise ValueError("the order is not a list of assignments")
-        return
+        if str(values["timezone"]) not in available_timezones():
+            raise ValueError(f"'{values['timezone']}' is not a time zone, such as America/Chicago")
+        return _CourseWide.model_validate(values).model_dump()
     settings = AssignmentSettings.model_validate(values)
     if any(moment and moment.tzinfo is None for moment in settings.times):
         raise ValueError("a time has no zone")
     # Problems that have left the course keep their marks, and so may stay.
     slugs = document.problems.keys() | (assignments.pop(key).problems.keys() if key in assignments else set())
     check_assignment(settings, assignments.values(), slugs)
+    return settings.model_dump(mode="json")
 
 
 def _marks(connection: Connection, old: PolicyDocument, new: PolicyDocument) -> list[MarkChange]:

@@ -10,7 +10,7 @@ from grader.server.classroom import audit, policies, policy_changes
 from grader.server.classroom.people import Person
 from grader.server.classroom.wording import counted, show_points
 from grader.server.errors import Refusal
-from grader.server.storage.tables import rubric_items
+from grader.server.storage.tables import markings, rubric_items
 
 MAX_ITEMS = 50
 
@@ -58,6 +58,12 @@ def save_item(connection: Connection, actor: Person, slug: str, item: Item) -> N
         connection.execute(update(rubric_items).filter_by(id=item.id).values(values))
     else:
         connection.execute(delete(rubric_items).filter_by(id=item.id))
+        for marking in connection.execute(select(markings).filter_by(problem=slug)).all():
+            if item.id in marking.item_ids:
+                theirs = update(markings).filter_by(person_id=marking.person_id, problem=slug)
+                connection.execute(
+                    theirs.values(item_ids=[each for each in marking.item_ids if each != item.id])
+                )
     was, now = (
         f"{each.title} ({show_points(each.points)})" if each and each.title else "none"
         for each in (known.get(item.id), item)

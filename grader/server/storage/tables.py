@@ -259,7 +259,7 @@ rubric_items = Table(
     Column("problem", Words, nullable=False),
     Column("title", Words, nullable=False),
     Column("points", Double, nullable=False),
-    sqlite_autoincrement=True,  # a marking may still name an item that has been deleted
+    sqlite_autoincrement=True,  # an open form may still name an item that has been deleted
 )
 
 markings = Table(

@@ -16,7 +16,7 @@ MAX_CONNECTIONS = 10_000
 MAX_HEADER_BYTES = 64 * 2**10
 HEADER_SECONDS = 20
 BODY_SECONDS = 120
-"""To send a request's body, and to take each part of an answer."""
+"""To send a request's body, and to take any more of an answer."""
 _KEPT_DESCRIPTORS = 200
 _DESCRIPTORS_PER_JUDGE = 8
 
@@ -101,7 +101,14 @@ class LimitedConnection(HttpToolsProtocol):
     def _wait_for_client(self, seconds: float) -> None:
         self._stop_waiting()
         self._waiting[self] = None
-        self._timer = self.loop.call_later(seconds, self._refuse, 408, "The request took too long to arrive.")
+        self._timer = self.loop.call_later(seconds, self._time_out, self.transport.get_write_buffer_size())
+
+    def _time_out(self, unsent: int) -> None:
+        """A download over a slow network may go on for as long as it moves."""
+        if 0 < self.transport.get_write_buffer_size() < unsent:
+            self._wait_for_client(BODY_SECONDS)
+        else:
+            self._refuse(408, "The request took too long to arrive.")
 
     def _stop_waiting(self) -> None:
         self._waiting.pop(self, None)
