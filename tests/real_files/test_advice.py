@@ -62,7 +62,7 @@ def test_the_cause_is_named(code, words):
         'print(f"{a["x"}")',
         'print(f"{a +}")',
         'print(f"{a} "x"")',
-        "try: pass\nexcept ValueError, e: pass",
+        "try: pass\nexcept ValueError, e: pass\n1 / 0",  # Python 3.14 accepts the comma.
         "print('don't')",
     ],
 )

@@ -17,9 +17,10 @@ from grader.judge.shared.records import Outcome, Raised
 from grader.judge.shared.session import Flaw, Session
 from grader.judge.spec import HIDDEN, SECRET, Rules
 from grader.judge.submission.environment import MODULE_NAME, reseed
-from grader.judge.submission.executor import Emit, Executor
+from grader.judge.submission.executor import Executor
 from grader.judge.submission.explain import own_frames
 from grader.judge.submission.loader import MemoryLoader
+from grader.judge.submission.operations import Emit
 from grader.judge.submission.threads import InlineThreads
 from grader.judge.wire.error_info import ErrorInfo, Kind
 from grader.judge.wire.messages import Op, Request

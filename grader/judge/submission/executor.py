@@ -1,68 +1,48 @@
-"""The submission's side of the boundary: loads the code and answers the judge's requests.
+"""The submission's side of the boundary: reads the judge's requests, and writes replies and callbacks.
 
 Nothing here is trusted: the submission shares this interpreter, and the most that it can gain by changing
 this code is to choose its own messages.
 """
 
-import itertools
-import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from operator import is_
-from types import FrameType, ModuleType
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from grader.judge.spec import Rules
-from grader.judge.submission import arguments, console, explain
+from grader.judge.submission import explain
 from grader.judge.submission.environment import (
-    MODULE_NAME,
     Environment,
-    new_module,
-    own_builtins,
     patched,
-    reseed,
 )
-from grader.judge.submission.loader import load_on_first_use
-from grader.judge.submission.program import run_as_main
-from grader.judge.submission.references import SubmissionObjects
-from grader.judge.submission.repeat import repeat
-from grader.judge.submission.student_code import StudentCode
-from grader.judge.wire import codec
+from grader.judge.submission.operations import Emit, Operations
 from grader.judge.wire.codec import NUMBERS, BadMessage, Unsendable
-from grader.judge.wire.data_types import SCALARS
-from grader.judge.wire.endpoint import SubmissionEndpoint, notes_of, room_for_callback
-from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind, with_error_info
-from grader.judge.wire.messages import MODULE, Notes, Op, Request, with_repeats
+from grader.judge.wire.endpoint import notes_of, room_for_callback
+from grader.judge.wire.error_info import ErrorInfo, JudgeError, Kind
+from grader.judge.wire.messages import MODULE, Notes, Op, Request
 from grader.judge.wire.output import Capture
 from grader.judge.wire.reader import Reader
 from grader.judge.wire.rng import GlobalRngs
-from grader.judge.wire.skipped import MAX_SKIPPED, Skipped
-from grader.judge.wire.snapshots import detached
-from grader.judge.wire.special_methods import FORWARDED, special_method
+from grader.judge.wire.skipped import MAX_SKIPPED
 from grader.judge.wire.writer import Writer
 
-Emit = Callable[[Any], None]
-"""Adds a result to the reply."""
-
 _MAX_WARNINGS = 1000
-_NO_KEYWORDS: dict[str, Any] = {}
 
 
-class Executor:
+class Executor(Operations):
     """With no `capture`, the code keeps the real terminal, as a debugger needs."""
 
     def __init__(
         self, capture: Capture | None, filename: str = "solution.py", rules: Rules | None = None
     ) -> None:
-        self.filename = filename
-        self._capture = capture
-        self._rules = rules or Rules()
+        super().__init__(capture, filename, rules or Rules(), self._ask_judge)
         self._environment: AbstractContextManager[None] = (
             Environment(capture, self._own_modules()) if capture else nullcontext()
         )
@@ -71,13 +51,6 @@ class Executor:
         self._depth = 0
         self._results: list[Any] = []
         self._warnings: list[warnings.WarningMessage] = []
-        self._text = ""
-        self._code: StudentCode
-        self._steps: Iterator[None]
-        self._skipped: list[Skipped] = []
-        self._members: dict[str, Any]
-        """The functions and classes that the judge was told of, and so does not ask for."""
-        self._reset(two_way=False)
 
     def take_over_process(self) -> None:
         """Where no test runs in this process, the environment need not be set up and undone for each call."""
@@ -104,30 +77,9 @@ class Executor:
     def _timeout_at(self, stack: list[tuple[FrameType, int]]) -> ErrorInfo:
         return ErrorInfo(Kind.TIMEOUT, "", frames=explain.own_frames(stack, self.filename))
 
-    def release(self) -> None:
-        """Let go of all that the submission holds."""
-        vars(self._module).clear()
-        self._script_scope.clear()
-        self._members = {}
-        self._keep([])
-
-    def _own_modules(self) -> list[str]:
-        """Those of which the submission has its own copies, even where it shares the judge's interpreter."""
-        return self._rules.get("provided_modules", [])
-
     def _reset(self, *, two_way: bool) -> None:
-        self._two_way = two_way
-        self._objects = SubmissionObjects(self._ask_judge, self._rules)
-        self._endpoint = SubmissionEndpoint(self._objects)
-        self._module = ModuleType(MODULE_NAME)
-        self._members = {}
-        self._rebound = False
-        self._script_scope: dict[str, Any] = {}
+        super()._reset(two_way=two_way)
         self._global_rngs: GlobalRngs | None = None
-
-    def _keep(self, numbers: list[int]) -> None:
-        self._objects.keep_exports(numbers)
-        self._endpoint.copies.clear()
 
     def _answer(self, message: bytes) -> bytes:
         if self._depth == 1:
@@ -217,13 +169,6 @@ class Executor:
             notes["rebound"], self._rebound, self._members = True, False, {}
         return notes
 
-    def _note_shadowing(self, value: Any) -> None:
-        """The judge takes a name of a method for that method, unless it hears that an attribute hides one."""
-        kind = type(value)
-        if kind.__dictoffset__ and (methods := self._objects.methods.get(kind)):
-            attributes = object.__getattribute__(value, "__dict__")
-            self._rebound |= type(attributes) is dict and not methods.isdisjoint(attributes)
-
     def _read(self, reader: Reader, *, two_way: bool) -> list[Any]:
         notes = notes_of(reader)
         if "keep" in notes:
@@ -274,120 +219,6 @@ class Executor:
         if "raised" in reader.notes:
             raise value
         return value
-
-    def _do_load(self, request: Request, emit: Emit) -> None:
-        self._module = new_module(self._rules)
-        self._objects.export(self._module)
-        self._code = self._compile(*request.args)
-        if self._rules.get("is_program"):
-            load_on_first_use(self._module, self._code.run)
-        else:
-            self._code.run(vars(self._module))
-        self._members = console.own_definitions(self._module)
-        emit(self._module)
-        emit(tuple(self._members.items()))
-
-    def _compile(self, text: str, left_out: tuple[tuple[int, str], ...] = ()) -> StudentCode:
-        """With the real terminal an author is at work, who should see every error."""
-        self._text = text
-        on_skip = (lambda skipped, _error: self._skipped.append(skipped)) if self._capture else None
-        return StudentCode(text, self.filename, self._rules, on_skip, dict(left_out))
-
-    def _do_prepare(self, request: Request, emit: Emit) -> None:
-        self._module, self._code = new_module(self._rules), self._compile(*request.args)
-        self._steps = self._code.steps(vars(self._module))
-        emit(len(self._code.source.parts))
-
-    def _do_step(self, _request: Request, emit: Emit) -> None:
-        emit(next(self._steps))
-
-    def _do_run(self, request: Request, emit: Emit) -> None:
-        reseed()
-        built_in, run = own_builtins(self._rules), self._code.run_as_program
-        emit(run_as_main(self.filename, run, built_in, request.args[0], self._own_modules()))
-
-    def _do_get(self, request: Request, emit: Emit) -> None:
-        emit(self._objects.member(self._objects.target(request.target), request.name))
-
-    def _do_call(self, request: Request, emit: Emit) -> None:
-        emit(
-            self._call_member(
-                request.target, request.name, request.function, request.kwargs or {}, request.args
-            )
-        )
-
-    def _do_play(self, request: Request, emit: Emit) -> None:
-        target = self._objects.target(request.target)
-        for step in with_repeats(*request.args):
-            emit(self._call(self._step_method(target, step[0]), step[0], step[1:], _NO_KEYWORDS))
-        self._note_shadowing(target)
-
-    def _do_take(self, request: Request, emit: Emit) -> None:
-        iterator, items = self._objects.target(request.target), []
-        try:
-            for _ in range(request.args[0]):
-                item = next(iterator)
-                items.append(item if type(item) in SCALARS else detached(item))
-        finally:
-            emit(items)
-
-    def _do_stage(self, request: Request, emit: Emit) -> None:
-        target = self._objects.target(request.target)
-        calls = [(self._step_method(target, step[0]), step[1:]) for step in request.args[0]]
-        emit(lambda rounds: repeat(calls, rounds))
-
-    def _do_outline(self, _request: Request, emit: Emit) -> None:
-        emit(tuple(console.outline_of(self._module)))
-
-    def _do_restart(self, _request: Request, emit: Emit) -> None:
-        """Load the code afresh for a script, as the scratch pane does."""
-        self.release()
-        self._script_scope = console.console_scope(self._code.run, self._rules)
-        self._skipped.clear()  # The judge has heard of them.
-        self._module = self._objects.exports[MODULE] = sys.modules[MODULE_NAME]
-        emit(None)
-
-    def _do_execute(self, request: Request, emit: Emit) -> None:
-        exec(request.args[0], self._script_scope)
-        emit(None)
-
-    def _do_evaluate(self, request: Request, emit: Emit) -> None:
-        emit(eval(request.args[0], self._script_scope))
-
-    def _step_method(self, target: Any, name: str) -> Any:
-        """As a step of `play`, "__iter__" gives the list of the items."""
-        if name not in FORWARDED:
-            return self._objects.member(target, name)
-        if name == "__iter__":
-            return lambda: list(itertools.islice(target, codec.MAX_ITEMS + 1))
-        return special_method(target, name)
-
-    def _call_member(
-        self, address: Any, name: str, function: int | None, kwargs: dict[str, Any], args: Sequence[Any]
-    ) -> Any:
-        if function is not None:
-            return self._call(self._objects.exports[function], name, args, kwargs)
-        target = self._objects.target(address)
-        method = special_method(target, name) if name in FORWARDED else self._objects.member(target, name)
-        result = self._call(method, name, args, kwargs)
-        self._note_shadowing(target)
-        return result
-
-    def _call(self, function: Any, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-        is_safe = self._two_way or (not kwargs and SCALARS.issuperset(map(type, args)))
-        snapshots = None if is_safe else arguments.take_snapshots(args, kwargs, self._objects.copied_objects)
-        try:
-            result = function(*args, **kwargs)
-        except TypeError as error:
-            if mismatch := explain.wrong_signature(function, name, args, kwargs):
-                with_error_info(error, mismatch)
-            raise
-        if (
-            snapshots
-            and (where := arguments.changed_argument(snapshots, self._endpoint.copies.adopted)) is not None
-        ):
-            raise explain.changed_argument(function, where)
-        return result
 
 
 def _raise(error: BaseException, _emit: Emit) -> None:
