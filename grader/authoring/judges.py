@@ -10,6 +10,7 @@ from grader.course import Problem
 from grader.judge.find_line.leads import suspect_lines
 from grader.judge.report import Report, Runtime
 from grader.runtimes.browser.node_pool import PyodidePool
+from grader.runtimes.native.host_client import HostClient
 from grader.runtimes.native.pool import JudgeFault, JudgePool
 
 
@@ -46,10 +47,14 @@ def cores() -> int:
 
 
 @contextmanager
-def open_judges(size: int, *, sandbox: bool, pyodide: bool, warms_up: bool = True) -> Iterator[Judges]:
+def open_judges(
+    size: int, *, sandbox: bool, pyodide: bool, warms_up: bool = True, started: HostClient | None = None
+) -> Iterator[Judges]:
     """Raises SandboxUnavailable or RuntimeUnavailable if what is asked for cannot be had."""
     with ExitStack() as stack:
-        native = stack.enter_context(JudgePool(size=size, sandbox=sandbox, warms_up=warms_up))
+        native = stack.enter_context(
+            JudgePool(size=size, sandbox=sandbox, warms_up=warms_up, started=started)
+        )
         browser = None
         if pyodide:
             browser = stack.enter_context(PyodidePool(size, native.browser_payload))

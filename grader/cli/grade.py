@@ -1,5 +1,6 @@
 """`grader grade`."""
 
+import os
 from collections import Counter
 from enum import StrEnum
 from pathlib import Path
@@ -9,10 +10,10 @@ import typer
 
 from grader.cli.common import EXIT_FAILED, EXIT_FAULT, CourseOption, console, errors, refuse
 from grader.cli.outputs import check_output
-from grader.course import Problem, load_course
 
 if TYPE_CHECKING:
     from grader.authoring.batch.submissions import Batch
+    from grader.course import Problem
     from grader.judge.report import Report, Runtime
 
 IGNORED_SHOWN = 10
@@ -24,6 +25,7 @@ class RuntimeChoice(StrEnum):
 
 
 def grade(
+    context: typer.Context,
     slug: Annotated[str, typer.Argument(metavar="SLUG", help="The problem.")],
     files: Annotated[
         list[str],
@@ -49,15 +51,25 @@ def grade(
     ] = False,
 ) -> None:
     """Grade files. Exits 0 if all passed, and 1 if any did not."""
+    from grader.runtimes.native.host_client import HostClient
+
+    # Most of one file's time goes to imports, so its judge does its own while this process does the rest.
+    started = None
+    if len(files) == 1 and files[0].endswith((".py", ".ipynb")) and os.path.isfile(files[0]):
+        started = HostClient(not no_sandbox, None, warms_up=False)
+        context.call_on_close(started.stop)
+        started.start()
+
     from grader.authoring.batch.grading import grade_all, tests_of
     from grader.authoring.batch.marks import write_marks
     from grader.authoring.judges import cores, open_judges
     from grader.cli.find_lines import find_lines, print_json
     from grader.cli.terminal import brief, feedback, progress_bar
+    from grader.course import load_course
     from grader.runtimes.browser.node_pool import RuntimeUnavailable
     from grader.runtimes.native.pool import SandboxUnavailable
 
-    problem = load_course(course, strict=False).problem(slug)
+    problem = load_course(course, strict=False, only=slug).problem(slug)
     where: Runtime = "pyodide" if runtime is RuntimeChoice.pyodide else "native"
     if where == "pyodide" and not no_sandbox:
         refuse("Pyodide under Node is no sandbox. If you trust the code, add --no-sandbox.")
@@ -74,7 +86,11 @@ def grade(
     graded = []
     try:
         with open_judges(
-            size, sandbox=not no_sandbox, pyodide=where == "pyodide", warms_up=len(submissions) > 1
+            size,
+            sandbox=not no_sandbox,
+            pyodide=where == "pyodide",
+            warms_up=len(submissions) > 1,
+            started=started,
         ) as judges:
             tests = tests_of(judges, problem, where)
             with progress_bar() as progress:
@@ -98,7 +114,7 @@ def grade(
     _finish([report for _, report in graded], summarise=len(graded) > 1 and not as_json)
 
 
-def gather_files(files: list[str], problem: Problem) -> "Batch":
+def gather_files(files: list[str], problem: "Problem") -> "Batch":
     from grader.authoring.batch.archive import Unreadable
     from grader.authoring.batch.choice import Chooser
     from grader.authoring.batch.submissions import gather

@@ -89,15 +89,19 @@ def builtin_root() -> Path:
     return package / "builtin" if (package / "builtin").is_dir() else package.parent
 
 
-def load_course(root: Path | None = None, *, strict: bool = True) -> Course:
-    """Read a course. A broken problem raises, or with `strict=False` is set aside in `broken`."""
+def load_course(root: Path | None = None, *, strict: bool = True, only: str | None = None) -> Course:
+    """Read a course. A broken problem raises, or with `strict=False` is set aside in `broken`.
+
+    If the course has a problem whose slug is `only`, no other is read.
+    """
     root = (root or builtin_root()).resolve()
     if not (root / "course.toml").is_file():
         raise CourseError(f"{root} is not a course: it has no course.toml")
     settings = read_table(root / "course.toml", CourseSettings)
     tracks = [track.id for track in settings.tracks]
     problems, broken = [], {}
-    for folder in sorted(filter(Path.is_dir, root.glob("problems/[!._]*"))):
+    folders = sorted(filter(Path.is_dir, root.glob("problems/[!._]*")))
+    for folder in [folder for folder in folders if folder.name == only] or folders:
         try:
             problem = load_problem(root, folder.name, settings)
             if problem.track not in (None, *tracks):
@@ -108,7 +112,7 @@ def load_course(root: Path | None = None, *, strict: bool = True) -> Course:
     problems.sort(key=lambda problem: ([*tracks, None].index(problem.track), problem.order))
     by_slug = {problem.slug: problem for problem in problems}
     try:
-        assignments = _load_assignments(root / "course.toml", settings, [*by_slug, *broken])
+        assignments = _load_assignments(root / "course.toml", settings, [folder.name for folder in folders])
     except CourseError as error:
         raise CourseError.of_all([error, *broken.values()]) from None
     if strict and broken:

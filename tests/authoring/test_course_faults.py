@@ -50,6 +50,14 @@ def test_verify_reports_each_once_and_goes_on(root):
     assert "ok     windows" in run.stdout
 
 
+def test_one_problem_loads_without_the_others_unless_its_name_is_unknown(root):
+    whole = load_course(root, strict=False)
+    alone = load_course(root, only="windows")
+    assert list(alone.problems) == ["windows"]
+    assert alone.problem("windows").version == whole.problem("windows").version
+    assert list(load_course(root, strict=False, only="window").problems) == list(whole.problems)
+
+
 def test_files_saved_on_windows_are_the_same_problem(root, tmp_path):
     windows = load_course(root, strict=False).problem("windows")
     clean = load_course(make_course(tmp_path, "windows")).problem("windows")

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from benchmarks.disguises import disguised
 from benchmarks.similarity import our_scores, ranks, solutions
-from grader.cli import app
+from grader.cli import make_app
 from grader.course import load_course
 from grader.similarity import compare
 
@@ -19,7 +19,7 @@ TREE = COURSE.problems["sum-tree"]
 def similar(folder, slug, files, *flags):
     for name, content in files.items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    done = CliRunner().invoke(app, ["similar", slug, str(folder), *flags], catch_exceptions=False)
+    done = CliRunner().invoke(make_app(), ["similar", slug, str(folder), *flags], catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return done
 

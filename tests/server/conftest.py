@@ -1,7 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from grader.cli import app
+from grader.cli import make_app
 from grader.server.storage.database import open_database
 from tests.support.browser import browser, page  # noqa: F401
 from tests.support.postgres import postgres_server
@@ -25,7 +25,7 @@ def grader():
     """Runs the command in this process, and checks its exit status."""
 
     def run(*arguments, status=0, typed=None):
-        done = CliRunner().invoke(app, list(map(str, arguments)), input=typed, catch_exceptions=False)
+        done = CliRunner().invoke(make_app(), list(map(str, arguments)), input=typed, catch_exceptions=False)
         assert done.exit_code == status, done.output
         return done
 

@@ -10,13 +10,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, Literal
 
 from grader.runtimes.native.forkserver_client import ONE_THREAD
 from grader.runtimes.native.time_limit import read_last_stack
 
 _HOST = [sys.executable, "-P", "-Wignore", "-m", "grader.runtimes.native.host_main"]
 _START_SECONDS = 180
+
+Confinement = bool | Literal["user"]
 
 
 class SandboxUnavailable(Exception):
@@ -31,13 +33,14 @@ class JudgeFault(RuntimeError):
 
 
 class HostClient:
-    def __init__(self, mode: str, core: int | None, *, warms_up: bool) -> None:
+    def __init__(self, sandbox: Confinement, core: int | None, *, warms_up: bool) -> None:
         self.loaded: dict[str, str] = {}
         """The version of each problem that the host holds."""
         self.advised: dict[str, str] = {}
         """Likewise for each problem's known mistakes."""
         self.warning: str | None = None
         """What the host found amiss as it started."""
+        mode = {True: "full", False: "none", "user": "user"}[sandbox]
         self._settings = [mode, json.dumps([core, warms_up])]
         self._process: subprocess.Popen[bytes] | None = None
         self._ready = False

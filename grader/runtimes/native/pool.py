@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from grader.course import Problem
 from grader.judge.feedback.behaviour import Behaviour
@@ -14,7 +14,7 @@ from grader.judge.find_line.budget import SECONDS
 from grader.judge.find_line.leads import Evidence, Lead
 from grader.judge.report import Report, TestInfo
 from grader.judge.spec import Fault
-from grader.runtimes.native.host_client import HostClient, JudgeFault, SandboxUnavailable
+from grader.runtimes.native.host_client import Confinement, HostClient, JudgeFault, SandboxUnavailable
 from grader.runtimes.native.problem_cache import ProblemCache
 
 __all__ = ["JudgeFault", "JudgePool", "SandboxUnavailable"]
@@ -38,12 +38,21 @@ class JudgePool:
     """`sandbox="user"` is for root on a kernel without Landlock: submissions run as an unprivileged user.
 
     Warming up makes each submission quicker, and a pool slower to give its first verdict.
+    A host that is already `started` takes the first place.
     """
 
-    def __init__(self, size: int, sandbox: bool | Literal["user"] = True, *, warms_up: bool = True) -> None:
+    def __init__(
+        self,
+        size: int,
+        sandbox: Confinement = True,
+        *,
+        warms_up: bool = True,
+        started: HostClient | None = None,
+    ) -> None:
         self.size = size
-        mode = {True: "full", False: "none", "user": "user"}[sandbox]
-        self._hosts = [HostClient(mode, core, warms_up=warms_up) for core in _cores(size)]
+        self._hosts = [HostClient(sandbox, core, warms_up=warms_up) for core in _cores(size)]
+        if started:
+            self._hosts[0] = started
         self._free = list(self._hosts)
         self._changed = threading.Condition()
         self._closed = False
