@@ -146,13 +146,13 @@ def test_a_submission_reaches_neither_tests_nor_results(borrowed):
     assert results["score"] == 6 and results["output"].count("denied") == 4
 
 
-def test_with_no_confinement_at_all_it_says_so_and_gives_no_score(borrowed):
+def test_with_no_confinement_at_all_it_says_so_and_gives_no_mark(borrowed):
     results = pry(borrowed, on_kernel_without("landlock", "seccomp"))
     assert results["score"] == 0 and "cannot keep a submission away" in results["output"]
 
 
 @pytest.mark.parametrize("missing", ["venv/bin/python", "source/course/problems/p/starter.py"])
-def test_a_fault_of_the_grader_gives_no_score(borrowed, missing):
+def test_a_fault_of_the_grader_gives_no_mark(borrowed, missing):
     (borrowed / missing).rename(borrowed / "aside")
     try:
         results = submit(borrowed, {"a.py": RIGHT})
@@ -161,7 +161,7 @@ def test_a_fault_of_the_grader_gives_no_score(borrowed, missing):
     assert results["score"] == 0 and "Staff must rerun" in results["output"]
 
 
-def test_a_grader_error_report_gives_no_score():
+def test_a_grader_error_report_gives_no_mark():
     results = results_of(Report.grader_error("p", "v", "native", "The judge died."))
     assert results["score"] == 0 and "The judge died." in results["output"]
 

@@ -125,5 +125,7 @@ def test_useless_archives_are_refused(tmp_path, monkeypatch):
     assert "limit is 10,000" in refusal(zipped(path, {f"{n}.py": "" for n in range(10_001)}))
     monkeypatch.setattr(archive, "MAX_ENTRIES", 100)
     assert "too many entries" in refusal(path)
-    monkeypatch.setattr(archive, "MAX_ARCHIVE", 2**20)
-    assert "over the limit of 1 MiB" in refusal(zipped(path, {"a.py": RIGHT, "bomb": bytes(2**21)}))
+    with zipfile.ZipFile(zipped(path, {"a.py": RIGHT}), "a") as bomb:
+        bomb.writestr("bomb", "")
+        bomb.getinfo("bomb").file_size = 2**30
+    assert "over the limit of 1024 MiB" in refusal(path)

@@ -32,7 +32,7 @@ def test_work_done_offline_is_handed_in_once_over_a_network_that_loses_replies(b
         assert workspace.run(RIGHT) == "passed", workspace.results()
         browser.click_button("Submit")
         browser.wait_for('//h2[.="Not handed in yet"]')
-        browser.wait_for('//*[@class="terms"][contains(., "3 attempts left · as last known")]')
+        browser.wait_for('//*[@class="terms"][contains(., "3 attempts left")][contains(., "as last known")]')
         browser.reload()
 
         network.fail("drop reply", "POST|PUT", times=4)

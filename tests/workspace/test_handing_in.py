@@ -92,7 +92,9 @@ def test_with_the_server_stopped_it_is_not_handed_in_until_the_server_is_back(ro
         expect(workspace.results.get_by_role("heading")).to_have_text("Not handed in yet")
         expect(workspace.results).to_contain_text("The server could not be reached. This page keeps trying")
         expect(workspace.page.get_by_role("main")).not_to_contain_text("502")
-        expect(terms(workspace)).to_contain_text("3 attempts left · as last known")
+        expect(terms(workspace)).to_contain_text(
+            "3 attempts left · A pass now earns 10 points · as last known"
+        )
         assert axe_violations(workspace.page) == []
         assert workspace.verdict() == "grader_error"
         restarted = datetime.now(UTC)

@@ -76,7 +76,9 @@ def test_with_a_server_every_open_problem_works_offline(room, device, fault):
     room.network.fail(fault)
     workspace = Workspace(page, room.network.url)
     expect(page.get_by_role("img", name="A pie")).to_have_js_property("naturalWidth", 20)
-    expect(page.locator(".terms")).to_contain_text("3 attempts left · as last known")
+    expect(page.locator(".terms")).to_contain_text(
+        "3 attempts left · A pass now earns 10 points · as last known"
+    )
     assert workspace.run(RIGHT) == "passed"
     expect(page.get_by_text("Ready for offline use")).to_be_visible()
 
