@@ -28,6 +28,8 @@ from tests.support.authoring import (
 )
 from tests.support.forms import CHEAPEST, CLOCK, GAMMA, SUM_PROGRAM, write_forms
 
+pytestmark = pytest.mark.slow
+
 PRYING = """
 import statistics
 for path, mode in {attempts}:
@@ -173,12 +175,10 @@ def test_a_failing_reference_is_not_exported(tmp_path):
     assert run.returncode == 2 and "does not pass" in run.stderr and not (root / "out.zip").exists()
 
 
-@pytest.mark.slow
 def test_setup_installs_all_that_grading_needs(built):
     assert submit(built, {"a.py": RIGHT})["score"] == 6
 
 
-@pytest.mark.slow
 def test_without_landlock_root_uses_another_user_and_others_refuse(built):
     results = pry(built, on_kernel_without("landlock"))
     if os.geteuid() == 0:
@@ -221,7 +221,6 @@ def test_a_program_is_picked_and_its_input_shown(tmp_path):
         assert results["score"] == 1 and "Input:\n    2\n    30\n" in results["tests"][0]["output"]
 
 
-@pytest.mark.slow
 def test_a_shared_suite_with_a_package_is_installed_and_keeps_its_secrets(tmp_path):
     course = write_forms(tmp_path)
     append(course / "course.toml", '[submission]\npackages = ["scipy"]\n')

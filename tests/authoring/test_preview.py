@@ -10,6 +10,8 @@ from tests.support.forms import CHEAPEST, SUM_PROGRAM, write_forms
 from tests.support.labs import write_lab
 from tests.support.server import eventually, serve
 
+pytestmark = pytest.mark.slow
+
 LOOP = "while True: pass\n"
 STUBBORN_LOOP = "while True:\n    try: __import__('time').sleep(9)\n    except BaseException: pass\n"
 CRASH = "import ctypes; ctypes.string_at(0)\n"
@@ -108,8 +110,8 @@ def test_an_endless_loop_holds_up_nothing_else_and_a_fix_ends_it(author):
         ("problems/cheapest/test_hidden.py", CRASH),
         ("labs/count/lab.py", CRASH),
         pytest.param("problems/clock/test_hidden.py", LOOP, id="shared"),
-        pytest.param("problems/cheapest/test_secret.py", LOOP, marks=pytest.mark.slow),
-        pytest.param("problems/total/test_hidden.py", STUBBORN_LOOP, marks=pytest.mark.slow),
+        ("problems/cheapest/test_secret.py", LOOP),
+        ("problems/total/test_hidden.py", STUBBORN_LOOP),
     ],
 )
 def test_a_loop_or_crash_is_named_by_its_file_and_line(author, name, code):

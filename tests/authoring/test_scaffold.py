@@ -9,6 +9,8 @@ from grader.authoring import scaffold
 from grader.course import load_course
 from tests.support.authoring import grader, make_course, write
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_new_course_passes_its_own_workflow(tmp_path, course):
     root = tmp_path / 'my "course"'

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.authoring import RIGHT, WRONG, append, edit, grader, make_course, on_kernel_without, write
 
+pytestmark = pytest.mark.slow
+
 ADVICE = '"""Some advice."""\n'
 ONLY_LONG_INPUT = RIGHT.replace("    return", "    amounts = amounts[:50]\n    return")
 COIN = """
@@ -194,7 +196,6 @@ def test_false_stale_and_secret_only_mutants_are_warned_of(tmp_path):
     assert "survives the hidden tests" in output and "amounts[:99]" in output
 
 
-@pytest.mark.slow
 def test_a_disagreement_between_runtimes(tmp_path):
     root = make_course(tmp_path, "sound", "wide")
     # The default integer has 64 bits natively, and 32 in Pyodide.

@@ -13,6 +13,8 @@ from grader.course import load_course
 from tests.support.authoring import append, edit, grader, write
 from tests.support.forms import CLOCK, SUM_PROGRAM, write_forms
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def root(tmp_path):
@@ -28,7 +30,6 @@ def by_problem(output):
     return dict(re.findall(r"(?ms)^(?:ok    |FAILED) (\S+)(.*?)(?=^\S)", output))
 
 
-@pytest.mark.slow
 def test_every_form_is_sound_in_both_runtimes_and_no_mutant_survives(root):
     run = grader("verify", "--strict", "--mutate", "--runtime", "both", "--course", root)
     assert run.returncode == 0 and "0 errors, 0 warnings" in run.stdout, run.stdout + run.stderr

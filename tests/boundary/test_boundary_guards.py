@@ -10,6 +10,8 @@ import pytest
 
 from tests.boundary.suites import each_case, explain, import_code, load, load_mistakes, passed, read, results
 
+pytestmark = pytest.mark.slow
+
 COMPARISONS = load("guards/comparisons")
 EARLY_END = load("guards/early_end")
 SWALLOWING = load("guards/swallowing")

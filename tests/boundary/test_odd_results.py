@@ -4,6 +4,8 @@ import pytest
 
 from tests.boundary.suites import Suite, explain
 
+pytestmark = pytest.mark.slow
+
 CALLS_ITSELF = """
 class Loop:
     def __call__(self): return 0

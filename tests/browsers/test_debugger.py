@@ -1,8 +1,11 @@
 """The debugger in Firefox and WebKit."""
 
+import pytest
 from selenium.webdriver import Keys
 
 from tests.support.webdriver_workspace import Workspace
+
+pytestmark = pytest.mark.slow
 
 SAYS = "(selector, text) => document.querySelector(selector)?.textContent.includes(text)"
 

@@ -10,6 +10,8 @@ from tests.faults.cases import CASES, RIGHT, write_sample
 from tests.support.runtime_page import file_host, write_runtime_page
 from tests.support.server import eventually
 
+pytestmark = pytest.mark.slow
+
 FAULTS = (
     "recursion",
     "cached recursion",

@@ -1,10 +1,14 @@
 """Signing in and handing in, against a real server with a roster, in Firefox and WebKit."""
 
+import pytest
+
 from tests.support.classroom import enrol
 from tests.support.server import serve
 from tests.support.site import BY_MAXIMUM, RIGHT, write_course
 from tests.support.students import classroom_on_network
 from tests.support.webdriver_workspace import Workspace, sign_in
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_student_signs_in_practises_and_hands_in(browser, tmp_path):

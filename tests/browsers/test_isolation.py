@@ -8,6 +8,8 @@ from selenium.webdriver import Keys
 from tests.support.server import eventually
 from tests.support.webdriver_workspace import BOOT_IS_SAVED, Workspace
 
+pytestmark = pytest.mark.slow
+
 MARKER = "marker-81d2"
 FILL_STORAGE = """async (marker) => {
     await (await caches.open(marker)).put(`/${marker}`, new Response(marker));

@@ -1,10 +1,13 @@
 """Running the tests on a static site's page, in Firefox and WebKit."""
 
+import pytest
 from selenium.webdriver import Keys
 
 from tests.support.faulty_host import cut, drop, status
 from tests.support.site import BY_MAXIMUM, ENDLESS, RIGHT
 from tests.support.webdriver_workspace import BOOT_IS_SAVED, EDITOR, IS_IN_HISTORY, Workspace
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_pass_on_a_first_visit_over_a_bad_network(browser, host):

@@ -8,6 +8,8 @@ from grader.course import load_course
 from tests.support.authoring import append, grader, notebook, write
 from tests.support.site import BY_MAXIMUM, RIGHT, write_course
 
+pytestmark = pytest.mark.slow
+
 WRONG = "def shares(x):\n    total = sum(x)\n    print('tried', total)\n    return x * total\n"
 ONLY_SECRET = "def shares(x):\n    return x / sum(x) if len(x) != 2 else x\n"
 OFF, ON = "\n[feedback]\nfind_line = false\n", "\n[feedback]\nfind_line = true\n"

@@ -6,6 +6,8 @@ from grader.judge.client.watchdog import limit_for
 from tests.forms.reports import failures
 from tests.support.problems import write_problem
 
+pytestmark = pytest.mark.slow
+
 NODES = """
     class Node:
         def __init__(self, value, next=None):
@@ -65,6 +67,14 @@ def test_a_cycle_times_out_in_its_own_test_only(judge, chains, right, wrong, tes
         test: "timeout"
     }
     assert "lead back to an earlier one" in failures(report)[test]
+
+
+def test_a_cycle_that_fills_the_memory_first_gets_the_same_result(judge, tmp_path):
+    greedy = NODES.replace("node.value)", "node.value)\n            if len(values) > 9: raise MemoryError")
+    problem = write_problem(tmp_path, TESTS, RIGHT, provided={"nodes.py": greedy})
+    report = judge.grade(problem, RIGHT.replace("head, None", "head, second"))
+    assert [result.status for result in report.tests] == ["timeout", "passed", "passed"]
+    assert "lead back to an earlier one" in failures(report)["test_reverse"]
 
 
 def test_a_cycle_of_the_submissions_own_objects_times_out(judge, chains):

@@ -8,6 +8,8 @@ from grader.course import CourseError, load_course
 from tests.forms.reports import failures, only_failure
 from tests.support.problems import write_problem
 
+pytestmark = pytest.mark.slow
+
 SCIENCE = '[submission]\npackages = ["scipy", "pandas", "scikit-learn"]'
 SALES = (
     "day,shop,units,price\r\n2024-03-01,north,3,1.5\r\n2024-03-02,south,,2.0\r\n2024-03-09,north,5,1.25\r\n"

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.labs import finals, run_lab
 
+pytestmark = pytest.mark.slow
+
 
 def test_prioritized_replay_needs_a_fifth_of_uniforms_updates(course):
     results = run_lab(course, "cliffwalk", seeds=3)
@@ -41,9 +43,7 @@ def test_plain_dqn_is_sound_since_it_solves_4_bits(course):
     assert finals(run_lab(course, "bit-flip", ["dqn"], n=4, cycles=15, seeds=1))["dqn"] >= 0.9
 
 
-@pytest.mark.parametrize(
-    "method", ["uniform", *(pytest.param(m, marks=pytest.mark.slow) for m in ("per", "ere", "lap", "pal"))]
-)
+@pytest.mark.parametrize("method", ["uniform", "per", "ere", "lap", "pal"])
 def test_sac_swings_the_pendulum_up(course, method):
     returns = run_lab(course, "pendulum-sac", [method], seeds=1).curve(method)["y"]
     assert returns[0] < -1000
@@ -66,7 +66,6 @@ def test_the_pusher_learns_with_hindsight(course):
     assert max(success[-4:]) >= 0.8
 
 
-@pytest.mark.slow
 def test_hindsight_beats_plain_ddpg_on_the_pusher(course):
     results = run_lab(course, "pusher")
     assert max(results.curve("her")["y"][-5:]) >= 0.6

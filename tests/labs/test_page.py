@@ -14,6 +14,8 @@ from tests.support.runtime_page import file_host
 from tests.support.site import grader_site
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 HAS_COLOUR = """(colour) => {
     const canvas = document.querySelector(".lab canvas");
     const data = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data ?? [];
@@ -127,7 +129,6 @@ def test_a_bad_value_starts_nothing_and_a_solutions_fault_is_shown_as_text(panel
     expect(fault).to_contain_text("ValueError: <img src=x>")
 
 
-@pytest.mark.slow
 def test_the_default_runs_show_what_the_labs_are_about(panel):
     def run(name):
         panel.open(name)

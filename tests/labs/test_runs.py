@@ -18,6 +18,8 @@ from tests.support.server import serve
 from tests.support.site import grader_site
 from tests.support.workspace import axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 KEY = "replay-lab:1:/:local:runs:count"
 FORMULA = '=SUM(1, "2");@A1'
 # Written as an author might, to test the CSV file.

@@ -15,6 +15,8 @@ from tests.support.server import serve
 from tests.support.wheel import ROOT, Installation, built_wheel, installed  # noqa: F401
 from tests.support.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 
 def from_git(folder):
     """Commits the source as it stands to a new repository, and installs that with pip, building all anew."""
@@ -34,7 +36,7 @@ def from_git(folder):
     return installation
 
 
-@pytest.fixture(scope="module", params=["wheel", pytest.param("git", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=["wheel", "git"])
 def installation(request, tmp_path_factory):
     if request.param == "wheel":
         return request.getfixturevalue("installed")

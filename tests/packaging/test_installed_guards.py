@@ -13,6 +13,8 @@ import pytest
 
 from tests.support.wheel import ROOT, built_wheel, install, installed  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 GUARDS = ROOT / "tests" / "sandbox" / "test_guards.py"
 BASE_PYTHON = Path(sys.executable).resolve()
 

@@ -6,6 +6,8 @@ from tests.forms.test_shared_suites import shared
 from tests.support.authoring import notebook
 from tests.support.problems import write_problem
 
+pytestmark = pytest.mark.slow
+
 DOUBLE = "print(2 * int(input()))\n"
 PRICE = "def price(): return 6\n"
 BY_PATH = """

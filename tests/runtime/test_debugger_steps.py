@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.debugger import Recording, changes, parts, texts
 
+pytestmark = pytest.mark.slow
+
 TREE = """\
     import numpy as np
     class Tree:

@@ -18,6 +18,8 @@ from tests.support.faulty_host import (
 from tests.support.runtime_page import RuntimePage
 from tests.support.server import eventually
 
+pytestmark = pytest.mark.slow
+
 STALL_MS = 15_000
 PORTAL = replaced(b"<!doctype html>Accept the terms to use this network.")
 

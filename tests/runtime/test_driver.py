@@ -7,6 +7,8 @@ import pytest
 from tests.faults.cases import RIGHT
 from tests.support.runtime_page import RuntimePage
 
+pytestmark = pytest.mark.slow
+
 HEAP = "import pyodide_js; pyodide_js._module.HEAPU8.length"
 
 

@@ -7,6 +7,8 @@ import pytest
 from tests.faults.cases import CASES, RIGHT, Case, body, invalid, shares_get
 from tests.support.problems import write_problem
 
+pytestmark = pytest.mark.slow
+
 SWALLOWS = """
     print("about to spin")
     while True:

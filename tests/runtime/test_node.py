@@ -8,6 +8,8 @@ from grader.runtimes.browser.node_pool import PyodidePool, RuntimeUnavailable
 from tests.faults.cases import CASES, RIGHT, body
 from tests.support.processes import descendants_with
 
+pytestmark = pytest.mark.slow
+
 BY_NAME = {case.name: case for case in CASES}
 
 

@@ -16,6 +16,8 @@ from grader.server.storage.database import FILE_NAME
 from tests.support.arithmetic import RIGHT, SQUARE, UNSIGNED, slow, write_course
 from tests.support.server import eventually, serve
 
+pytestmark = pytest.mark.slow
+
 SCORES = {RIGHT: 4, SQUARE: 2, UNSIGNED: 3, slow(0.1): 4}
 
 

@@ -3,9 +3,13 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.arithmetic import write_course
 from tests.support.classroom import enrol
 from tests.support.server import serve
+
+pytestmark = pytest.mark.slow
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Left to itself it would name no real problem, and nothing would be stored or graded.

@@ -12,6 +12,8 @@ from tests.support.arithmetic import RIGHT, SQUARE, days_from_now, slow, write_c
 from tests.support.classroom import enrol_all
 from tests.support.server import eventually, serve
 
+pytestmark = pytest.mark.slow
+
 CAP = f'[[assignments]]\nid = "one"\nproblems = ["capped"]\ndue = {days_from_now(1)}\nattempts = 1'
 
 

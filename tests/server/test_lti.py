@@ -19,6 +19,8 @@ from tests.support.classroom import enrol_all
 from tests.support.lms import running_lms
 from tests.support.server import eventually, serve
 
+pytestmark = pytest.mark.slow
+
 POLICY = """
 [[assignments]]
 id = "hw1"

@@ -11,6 +11,8 @@ from tests.support.class_pages import check_page, follow, hidden_fields, press, 
 from tests.support.classroom import enrol
 from tests.support.server import eventually, serve
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 SLUGS = ("double", "keyed", "raced", "grouped")
 ALSO_UNSIGNED = "# by Cy\ndef double(number):\n    size = abs(number)\n    return size + size\n"

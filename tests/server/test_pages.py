@@ -13,6 +13,8 @@ from tests.support.class_pages import check_page, follow, press, row_of, sign_in
 from tests.support.classroom import enrol_all, hand_in
 from tests.support.server import serve
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 LATE = f"""
 [[assignments]]

@@ -12,6 +12,8 @@ from tests.support.class_pages import check_page, follow, press, row_of, sign_in
 from tests.support.classroom import enrol
 from tests.support.server import serve
 
+pytestmark = pytest.mark.slow
+
 POLICY = f"""
 late_days = 2
 [[assignments]]

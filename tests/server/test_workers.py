@@ -10,6 +10,8 @@ from tests.support.arithmetic import RIGHT, SQUARE, replace_in, slow, write_cour
 from tests.support.classroom import enrol_all
 from tests.support.server import eventually, running, serve
 
+pytestmark = pytest.mark.slow
+
 
 class Cluster(ExitStack):
     def __init__(self, folder, url):
@@ -81,7 +83,6 @@ def test_a_worker_with_another_version_of_the_course_does_not_grade(cluster):
     assert old_server.submit("double", RIGHT)["score"] == 3
 
 
-@pytest.mark.slow
 def test_one_server_grades_by_itself_and_outlives_a_crash_of_the_database(cluster, postgres):
     server = cluster.web(judges=1)
     address = hand_in(server, slow(3))

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.support.server import serve
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 CORE = [
     "per-probabilities",
     "is-weights",

@@ -9,6 +9,8 @@ from tests.support.runtime_page import file_host
 from tests.support.site import grader_site
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 TESTS = """
     def test_short(solution):
         bins = solution.Bins(4)

@@ -1,10 +1,13 @@
 """A signed-in student's draft follows them, and two that differ are both kept."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.server import eventually, serve
 from tests.support.site import RIGHT, STARTER, write_course
 from tests.support.workspace import Workspace, axe_violations
+
+pytestmark = pytest.mark.slow
 
 
 def write_and_save(workspace, code):

@@ -8,6 +8,8 @@ from tests.support.runtime_page import file_host
 from tests.support.site import BY_MAXIMUM, RIGHT, grader_site, write_course
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 WRONG = "def shares(x):\n    total = sum(x)\n    print('total', total)\n    return x * total\n"
 # No small edit helps, and each candidate is slow.
 HOPELESS = """\

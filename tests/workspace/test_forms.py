@@ -12,6 +12,8 @@ from tests.support.forms_course import CLOCK, MARKUP, RAIN, RAIN_FILES, ROUTES, 
 from tests.support.site import grader_site
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):

@@ -13,6 +13,8 @@ from tests.support.network import unreliable_network
 from tests.support.server import eventually, serve
 from tests.support.workspace import Workspace, new_context
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def ours(tmp_path_factory):

@@ -11,6 +11,8 @@ from tests.support.server import eventually
 from tests.support.site import BY_MAXIMUM, RIGHT
 from tests.support.workspace import Workspace, axe_violations
 
+pytestmark = pytest.mark.slow
+
 SUBMIT = "POST /api/v1/submissions"
 
 
@@ -103,7 +105,9 @@ def test_with_the_server_stopped_it_is_not_handed_in_until_the_server_is_back(ro
     expect_verdict(workspace, "passed")
     (only,) = room.get(ada, "submissions")
     assert datetime.fromisoformat(only["received"]) > restarted
-    expect(terms(workspace)).to_have_text("Due Jan 1, 11:59 PM · 2 attempts left")
+    expect(terms(workspace)).to_have_text(
+        "Due Jan 1, 2998, 11:59 PM · 2 attempts left · A pass now earns 10 points"
+    )
 
 
 def test_a_crash_after_the_commit_uses_one_attempt(room, device):

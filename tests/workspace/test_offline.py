@@ -10,6 +10,8 @@ from tests.support.runtime_page import file_host
 from tests.support.site import RIGHT, edit, grader_site, write_course
 from tests.support.workspace import Workspace, new_context
 
+pytestmark = pytest.mark.slow
+
 CACHED = """async () => {
     const [name] = await caches.keys();
     return (await (await caches.open(name)).keys()).map((request) => request.url);

@@ -8,6 +8,8 @@ from tests.support.forms import write_forms
 from tests.support.server import serve
 from tests.support.workspace import axe_violations
 
+pytestmark = pytest.mark.slow
+
 PARAGRAPHS = "".join(f"\nParagraph {number}.\n" for number in range(80))
 
 

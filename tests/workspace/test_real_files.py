@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from grader.judge.submission.notebook import as_text
@@ -9,6 +10,8 @@ from tests.support.authoring import notebook
 from tests.support.site import RIGHT
 from tests.support.workspace import Workspace, axe_violations, new_context
 from tests.workspace.test_editor import upload
+
+pytestmark = pytest.mark.slow
 
 NOTEBOOK = notebook("%matplotlib inline\r\nimport torch\n\n", "", RIGHT, "a\nb\nc('<b>x</b>')")
 

@@ -7,6 +7,8 @@ from tests.support.runtime_page import file_host
 from tests.support.site import RIGHT, STARTER, edit, grader_site, write_course
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 ME = "GET /api/v1/me"
 
 
@@ -58,7 +60,9 @@ def test_the_servers_clock_says_what_is_late(room, device):
     workspace = device(room.new_student())
     workspace.page.context.add_init_script("{ const now = Date.now; Date.now = () => now() + 1e14; }")
     workspace.reload()
-    expect(workspace.page.locator(".terms")).to_have_text("Due Jan 1, 11:59 PM · 3 attempts left")
+    expect(workspace.page.locator(".terms")).to_have_text(
+        "Due Jan 1, 2998, 11:59 PM · 3 attempts left · A pass now earns 10 points"
+    )
 
 
 def test_a_lab_runs_the_newest_pass_from_anywhere(room, device):
@@ -81,7 +85,9 @@ def test_a_lab_runs_the_newest_pass_from_anywhere(room, device):
 
     page.route("**/api/v1/me", answer_late, times=1)
     lab_shows("0.22")
-    assert Workspace(page, room.network.url).run(marked % 0.33) == "passed"
+    workspace = Workspace(page, room.network.url)
+    assert workspace.run(marked % 0.33) == "passed"
+    expect(workspace.tab("History").get_by_text("Browser run")).to_have_count(2)
     lab_shows("0.33")
 
 

@@ -8,6 +8,8 @@ from tests.support.runtime_page import file_host
 from tests.support.site import grader_site
 from tests.support.workspace import Workspace, new_context
 
+pytestmark = pytest.mark.slow
+
 TESTS = """
     def test_short(solution):
         expect(solution.total(np.array([1, 2])), 3)

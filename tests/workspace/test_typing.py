@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 SNIPPETS = sorted((Path(__file__).parent / "typed").glob("*.txt"))
 
 
@@ -78,7 +80,6 @@ def test_a_snippet_comes_out_as_typed(typist, path):
     assert typist.enters_with_suggestions > 0
 
 
-@pytest.mark.slow
 def test_every_reference_comes_out_as_typed(typist, course):
     for problem in course.problems.values():
         typist.begin()

@@ -7,6 +7,8 @@ from tests.support.runtime_page import file_host, write_runtime_page
 from tests.support.site import RIGHT
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 LINT = "code => python.call('grader.runtimes.browser.worker.lint', 'lint', code, () => {})"
 
 

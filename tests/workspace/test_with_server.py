@@ -8,6 +8,8 @@ from tests.support.server import serve
 from tests.support.site import BY_MAXIMUM, RIGHT, STARTER, edit, write_course
 from tests.support.workspace import Workspace, axe_violations, new_context
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def classroom(tmp_path_factory):

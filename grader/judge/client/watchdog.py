@@ -43,6 +43,10 @@ def watching(state: RunState) -> Iterator[None]:
     _watches.append(_Watch(state, state.budget.callbacks))
     try:
         yield
+    except MemoryError as error:
+        # A fast machine fills the memory before the time is up, and must give the same result as a slow one.
+        traceback.clear_frames(error.__traceback__)
+        raise _endless(state) from None
     finally:
         _watches.pop()
 
@@ -59,14 +63,19 @@ def tick(judge_seconds: float, frame: FrameType | None) -> None:
         return
     watch.seconds += judge_seconds
     if watch.seconds > state.trust.test_seconds and not _is_crossing_boundary(frame):
-        budget.charge(max(0, budget.left()))
-        if state.current and not state.pending:
-            budget.strike(frozenset({state.current.name}), Kind.TIMEOUT)
-        summary = (
-            f"The test was still reading what your code gave it after {state.trust.test_seconds:g} s. "
-            "Does a link or an index lead back to an earlier one, so that a chain has no end?"
-        )
-        raise state.hold(Ended(ErrorInfo(Kind.TIMEOUT, summary)))
+        raise _endless(state)
+
+
+def _endless(state: RunState) -> BaseException:
+    budget = state.budget
+    budget.charge(max(0, budget.left()))
+    if state.current and not state.pending:
+        budget.strike(frozenset({state.current.name}), Kind.TIMEOUT)
+    summary = (
+        "The test never finished reading what your code gave it. "
+        "Does a link or an index lead back to an earlier one, so that a chain has no end?"
+    )
+    return state.hold(Ended(ErrorInfo(Kind.TIMEOUT, summary)))
 
 
 def _is_crossing_boundary(frame: FrameType | None) -> bool:
