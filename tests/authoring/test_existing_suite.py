@@ -11,6 +11,8 @@ from grader.authoring.verify.signatures import differing_signatures
 from grader.course import CourseError, load_course
 from tests.support.authoring import grader, make_course, write
 
+pytestmark = pytest.mark.slow
+
 DOUBLE = "def double(x):\n    return 2 * x\n"
 CHECK = "\ndef test_it():\n    assert double(2) == 4\n"
 

@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.debugger import Recording
 
+pytestmark = pytest.mark.slow
+
 HEAD = "import math, heapq, collections, numpy as np\n"
 ZEROS, SOME_ZERO = "np.zeros(2)", "np.array([0.0, 2.0])"
 MADE = {

@@ -11,6 +11,8 @@ from grader.runtimes.native.pool import JudgePool
 from tests.support.problems import write_problem
 from tests.support.server import eventually
 
+pytestmark = pytest.mark.slow
+
 HIDDEN = "def test_echo(solution):\n    expect(solution.echo(1), 1)\n"
 ECHO = "echo = abs\n"
 SLOW = "import time\ndef echo(x):\n    kept = b'x' * (200 << 20)\n    time.sleep(1.5)\n    return x\n"

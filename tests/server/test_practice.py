@@ -23,6 +23,8 @@ from tests.support.forms_course import GAMMA, PROBLEMS, write_course
 from tests.support.problems import write_problem
 from tests.support.server import eventually, running, serve
 
+pytestmark = pytest.mark.slow
+
 ASSIGNMENTS = """
     [[assignments]]
     id = "now"

@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.site import edit, grader_site, write_course
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def course(tmp_path):

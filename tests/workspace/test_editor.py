@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.site import RIGHT, STARTER
 from tests.support.workspace import Workspace, axe_violations
 
+pytestmark = pytest.mark.slow
+
 
 def boxes(page):
     return (page.locator(pane).bounding_box() for pane in (".reading-pane", ".code-pane", ".output-pane"))

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.site import BY_MAXIMUM, ENDLESS, RIGHT
 from tests.support.workspace import Workspace, new_context
 
+pytestmark = pytest.mark.slow
+
 LAPTOP, PHONE = {"width": 1366, "height": 650}, {"width": 360, "height": 640}
 
 
