@@ -12,6 +12,8 @@ import { whyNoPractice } from "./whereTestsRun.ts";
 
 /** A verdict waits no longer than this, from the press of the button, to learn that its tests are current. */
 const REVALIDATION_MS = 1000;
+/** Most runs end sooner than this, and drawing their results one by one would only slow them. */
+const PROGRESS_MS = 300;
 
 export interface PracticeRun {
   run: Run | null;
@@ -39,6 +41,7 @@ export function usePracticeRun(
     const aborter = new AbortController();
     const { signal } = aborter;
     const update = (phase: Phase) => signal.aborted || show({ where, code, ...phase });
+    const slow = new Promise((resolve) => setTimeout(resolve, PROGRESS_MS));
     const end = (phase: Phase) => {
       if (signal.aborted) return;
       update(phase);
@@ -59,7 +62,7 @@ export function usePracticeRun(
       update({ phase: "running", results });
       const onResult = (result: TestResult) => {
         results = [...results.filter(({ id }) => id !== result.id), result];
-        update({ phase: "running", results });
+        slow.then(() => update({ phase: "running", results }));
       };
       return python.grade(payload.json, code, onResult, archives);
     };
