@@ -150,6 +150,23 @@ def test_a_pass_opens_the_published_reference_and_the_lab(browser, root):
         assert axe_violations(page) == []
 
 
+def test_a_pass_is_kept_by_one_who_leaves_as_soon_as_it_shows(browser, root):
+    # A page that is put away for the Back button gives up what it has not yet stored.
+    leave_at_verdict = """root => new MutationObserver(() => {
+        if (!document.querySelector("[data-verdict]")) return;
+        dispatchEvent(new PageTransitionEvent("pagehide", { persisted: true }));
+        location.href = root;
+    }).observe(document.body, { subtree: true, childList: true, attributes: true })"""
+    with new_context(browser) as context:
+        workspace = Workspace(context.new_page(), root)
+        page = workspace.page
+        workspace.write(RIGHT)
+        page.evaluate(leave_at_verdict, root)
+        workspace.button("Run tests").click()
+        page.wait_for_url(root)
+        expect(page.get_by_role("progressbar", name="Problems solved")).to_have_attribute("value", "1")
+
+
 def test_an_early_run_waits_for_python(workspace):
     workspace.write(RIGHT)
     workspace.button("Run tests").click()

@@ -12,6 +12,8 @@ import { whyNoPractice } from "./whereTestsRun.ts";
 
 /** A verdict waits no longer than this, from the press of the button, to learn that its tests are current. */
 const REVALIDATION_MS = 1000;
+/** A verdict is stored before it is shown, since the student may then leave. It waits no longer than this. */
+const STORING_MS = 500;
 /** Most runs end sooner than this, and drawing their results one by one would only slow them. */
 const PROGRESS_MS = 300;
 
@@ -27,7 +29,7 @@ export function usePracticeRun(
   problem: ProblemPage,
   python: Python,
   tests: Tests,
-  onGraded: (code: string, report: Report) => void,
+  store: (code: string, report: Report) => Promise<unknown>,
 ): PracticeRun {
   const where = problem.server_only.length > 0 ? "server-practice" : "browser";
   const [run, show] = useState<Run | null>(null);
@@ -91,8 +93,8 @@ export function usePracticeRun(
     try {
       const report = await (where === "browser" ? inBrowser() : onServer());
       signal.throwIfAborted();
+      await atMost(STORING_MS, store(code, report));
       end({ phase: "graded", report });
-      onGraded(code, report);
     } catch (error) {
       const reason = error instanceof Error ? error.message : String(error);
       end(error instanceof Stopped ? { phase: "stopped", results } : { phase: "ungraded", reason });
