@@ -44,6 +44,9 @@ def advice(code):
         ("a && a", "`and`"),
         ("a\0", "Save it as UTF-8"),
         ("a++", "`+= 1`"),
+        ("if a:\n\tb = 1\n        b = 2", "both tabs and spaces"),
+        ("if a:\n\tb = 1\n    b = 2", "both tabs and spaces"),
+        ("if a:\n    b = 1\n  \tb = 2", "both tabs and spaces"),
     ],
 )
 def test_the_cause_is_named(code, words):
@@ -55,6 +58,8 @@ def test_the_cause_is_named(code, words):
     [
         "{1} ^ [1]",
         "print()()",
+        "if a:\n\t\tb = 1\n\tb = 2",
+        "if a:\n    b = 1\n\t\n  b = 2",
         "a['x']",
         "range('3')",
         "1 / 0",

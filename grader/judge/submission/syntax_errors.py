@@ -41,6 +41,7 @@ _NEWER_SYNTAX = (
     (r"\s*except\*? +[\w.]+(?: *, *[A-Z][\w.]*)+ *:", (3, 14), "`except A, B:`", "Write `except (A, B):`."),
     (r"[^#'\"]*[\s(=]t['\"]", (3, 14), "A template string", "Use an f-string."),
 )
+_INDENTATION = re.compile(r"^[ \t]+(?=\S)", re.MULTILINE)
 _F_STRING = re.compile(r"""\b(?:r?f|fr)('''|\"\"\"|'|")""", re.IGNORECASE)
 _FIELD_ENDS = re.compile(r"[!:=}]")
 _MAX_FIELD = 1000
@@ -73,8 +74,8 @@ def _advice(error: SyntaxError, text: str, lines: list[str]) -> str | None:
             return f"This file is {name}, and not Python. Save your code as plain text."
     if "null bytes" in error.msg:
         return "The file is not UTF-8 text. Save it as UTF-8."
-    if isinstance(error, TabError):
-        return "Indent every line with spaces only."
+    if isinstance(error, IndentationError) and {" ", "\t"} <= set("".join(_INDENTATION.findall(text))):
+        return "This file is indented with both tabs and spaces. Use spaces only."
     culprit = (error.text or "")[(error.offset or 1) - 1 :][:1]
     for characters, advice in _BY_CHARACTER.items():
         if culprit and culprit in characters:
