@@ -280,6 +280,10 @@ def test_a_pytest_suite_with_fixtures_patches_and_helpers(judge, shop):
     assert sum(test.max_points for test in report.tests if not test.secret) == 12
 
 
+def test_a_suites_own_marks_are_not_reported_to_the_student(judge, shop):
+    assert "pytest.mark.task" not in judge.grade(shop, SHOP).output
+
+
 def test_plain_pytest_finds_data_beside_the_test_file_too(shop):
     command = [sys.executable, "-m", "pytest", "-q", "-k", "test_real", "test_hidden.py"]
     run = subprocess.run(command, cwd=shop.folder, capture_output=True, text=True)

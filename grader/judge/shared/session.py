@@ -4,6 +4,7 @@ import importlib
 import os
 import sys
 import unittest
+import warnings
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
@@ -97,6 +98,8 @@ class Session(SharedFixtures):
         unlimited = settings(deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
         settings.register_profile("shared", unlimited, database=None, print_blob=False)
         settings.load_profile("shared")
+        # A suite registers its own marks in a pytest.ini, which does not come with it.
+        warnings.simplefilter("ignore", pytest.PytestUnknownMarkWarning)
         session, config = self._session, self._session.config
         for name in plugins:
             self.add_plugin(importlib.import_module(name), f"plugin {name}")
