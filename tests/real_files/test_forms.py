@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.forms.test_shared_suites import shared
+from tests.forms.shared_problem import shared
 from tests.support.authoring import notebook
 from tests.support.problems import write_problem
 
