@@ -185,11 +185,14 @@ def test_other_hosts_and_other_sites_are_refused(server, headers, status):
 
 def test_logs_are_json_lines_without_code(server):
     key = post(server, f"{RIGHT}# private remark", wait=120).json()["id"]
-    lines = [json.loads(line) for line in server.log.splitlines()[1:]]
+    server.wait_for(rf"{key}.*\n")  # The answer does not wait for the log.
+    *whole_lines, _ = server.stderr.split("\n")
+    lines = [json.loads(line) for line in whole_lines]
     assert [(line["event"], line["verdict"]) for line in lines if line.get("submission") == key] == [
         ("graded", "passed")
     ]
     assert "private remark" not in server.log
+    assert server.stdout == f"Sums. Listening on {server.url}/ until Ctrl+C.\n"
 
 
 def test_without_a_sandbox_only_the_browser_grades_and_the_reason_is_given(tmp_path):

@@ -34,12 +34,21 @@ def eventually(check: Callable[[], T], seconds: float = PATIENCE) -> T:
 @dataclass
 class Command:
     process: subprocess.Popen[bytes]
-    log_file: Path
+    folder: Path
+    """Has a file for each stream. In one file, their order would differ from run to run."""
+
+    @property
+    def stdout(self) -> str:
+        return (self.folder / "stdout").read_text(errors="replace")
+
+    @property
+    def stderr(self) -> str:
+        return (self.folder / "stderr").read_text(errors="replace")
 
     @property
     def log(self) -> str:
         """All that it has printed."""
-        return self.log_file.read_text(errors="replace")
+        return self.stdout + self.stderr
 
     def wait_for(self, pattern: str) -> re.Match[str]:
         def printed() -> re.Match[str] | None:
@@ -74,10 +83,11 @@ class Server(Command):
 
 @contextmanager
 def running(*arguments: object, command: list[str] = GRADER, **popen: Any) -> Iterator[Command]:
-    with tempfile.NamedTemporaryFile("ab") as log:
-        words = [*command, *map(str, arguments)]
-        process = subprocess.Popen(words, stdout=log, stderr=log, start_new_session=True, **popen)
-        started = Command(process, Path(log.name))
+    with tempfile.TemporaryDirectory() as name:
+        folder, words = Path(name), [*command, *map(str, arguments)]
+        with (folder / "stdout").open("ab") as stdout, (folder / "stderr").open("ab") as stderr:
+            process = subprocess.Popen(words, stdout=stdout, stderr=stderr, start_new_session=True, **popen)
+        started = Command(process, folder)
         try:
             yield started
         finally:
@@ -96,4 +106,4 @@ def serve(data: Path, course: Path | None = None, *arguments: object, **popen: A
     with running("serve", "--port", 0, "--data", data, *chosen, *arguments, **popen) as started:
         url = f"http://127.0.0.1:{started.wait_for(r'Listening on .*:([0-9]+)/')[1]}"
         with httpx.Client(base_url=url, timeout=PATIENCE + 10, trust_env=False) as client:
-            yield Server(started.process, started.log_file, url, client)
+            yield Server(started.process, started.folder, url, client)
