@@ -74,6 +74,18 @@ def test_an_exception_marks_its_line_until_the_next_edit(loaded):
     expect(loaded.page.locator(".cm-fault-line")).to_have_count(0)
 
 
+def test_a_long_error_under_its_line_can_be_read_without_scrolling(loaded):
+    assert loaded.run(f"def shares(x):\n    raise ValueError('{'long ' * 30}{'x' * 90}')\n") == "failed"
+    message, editor = (loaded.page.locator(name).first for name in (".cm-fault-message", ".cm-scroller"))
+    for scrolled in (0, 400):
+        assert (
+            editor.evaluate("(editor, x) => (editor.scrollTo(x, 0), editor.scrollLeft)", scrolled) == scrolled
+        )
+        inner, outer = message.bounding_box(), editor.bounding_box()
+        assert outer["x"] < inner["x"] and inner["x"] + inner["width"] <= outer["x"] + outer["width"] + 1
+        assert message.evaluate("message => message.scrollWidth <= message.clientWidth")
+
+
 def test_a_syntax_error_marks_its_column(loaded):
     assert loaded.run("def shares(x):\n    return '𝛽' + “x”\n") == "invalid"
     expect(loaded.page.locator(".cm-fault-column")).to_have_text("“")
