@@ -77,6 +77,13 @@ def test_a_cycle_that_fills_the_memory_first_gets_the_same_result(judge, tmp_pat
     assert "lead back to an earlier one" in failures(report)["test_reverse"]
 
 
+def test_a_size_that_the_test_cannot_hold_is_named(judge, tmp_path):
+    tests = "def test_table(solution):\n    expect([0] * solution.size(), [0, 0])"
+    problem = write_problem(tmp_path, tests, "def size():\n    return 2")
+    report = judge.grade(problem, "import sys\ndef size():\n    return sys.maxsize")
+    assert "Is a size or a count far too large?" in failures(report)["test_table"]
+
+
 def test_a_cycle_of_the_submissions_own_objects_times_out(judge, chains):
     code = RIGHT + "from nodes import Node\ndef reverse(head):\n    a = Node(2)\n    a.next = a\n    return a"
     assert [result.status for result in judge.grade(chains, code).tests] == ["timeout", "passed", "passed"]

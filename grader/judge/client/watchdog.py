@@ -73,7 +73,8 @@ def _endless(state: RunState) -> BaseException:
         budget.strike(frozenset({state.current.name}), Kind.TIMEOUT)
     summary = (
         "The test never finished reading what your code gave it. "
-        "Does a link or an index lead back to an earlier one, so that a chain has no end?"
+        "Is a size or a count far too large? "
+        "Or does a link or an index lead back to an earlier one, so that a chain has no end?"
     )
     return state.hold(Ended(ErrorInfo(Kind.TIMEOUT, summary)))
 
