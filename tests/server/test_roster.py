@@ -79,6 +79,10 @@ EXPORTED = {
         "#00123,#adoe,Doe,Ann,a@b.edu,#",
         ("00123", "a@b.edu", "adoe"),
     ),
+    "Blackboard, with its preview user": (
+        "Last Name,First Name,Username,Student ID\nDoe,Ann,adoe,1\nRoe_PreviewUser,Jo,jroe_previewuser,",
+        ("1", "", "adoe"),
+    ),
     "Blackboard": (
         '"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Doe"\t"Ann"\t"adoe"\t"00123"'.encode("utf-16"),
         ("00123", "", "adoe"),
@@ -86,6 +90,8 @@ EXPORTED = {
 }
 REFUSED = {
     "Row 2 .Zoë Müller. and row 4 .Al. have the same id, '00123'": CLEAN + "00123,Al,al@example.edu",
+    "Row 2 .Al. and row 3 .Al. have the same id": "id,name,section\n1,Al,Lab 1\n1,Al,Lab 1",
+    "Row 2 .Al. and row 3 .Bo. have the same id": "id,name,section\n1,Al,Lab 1\n1,Bo,Lab 2",
     "Row 4: it has more cells": CLEAN + "8,Lee, Ana,ana@example.edu",
     "Row 4: 'Ana' is not an e-mail address": CLEAN + "8,Lee, Ana",
     "Row 4: 'Ana' has no id": CLEAN + ",Ana,ana@example.edu",
@@ -99,6 +105,7 @@ REFUSED = {
     "is empty": "",
     "a workbook": b"PK\x03\x04\x14\x00",
     "encoding": b"\x89PNG\x00\x81\x8d\x00\x00",
+    "HTML or XML": "\ufeff\n<HTML><table><tr><th>id</th><th>name</th></tr></table>",
     "over 2 MiB": CLEAN * 40_000,
 }
 
@@ -127,6 +134,22 @@ def test_an_lms_export_gives_its_one_student(source):
     assert (person.roster_id, person.email, person.login) == expected
     assert person.name in ("Ann Doe", "Doe, Ann") and person.role is None
     assert any("no e-mail address" in note for note in read(content).notes) == (not person.email)
+
+
+def test_a_row_for_each_of_a_persons_sections_gives_one_person_in_them_all():
+    roster = read("id,name,section\n1,Al,Lecture\n2,Bo,Lecture\n1,Al,Lab 2\n1,Al,Seminar")
+    assert [(p.name, p.section) for p in roster.people] == [
+        ("Al", "Lecture, Lab 2, Seminar"),
+        ("Bo", "Lecture"),
+    ]
+
+
+def test_staff_need_no_id_where_students_have_one():
+    roster = read("Name,SID,Email,Role\nAl,001,al@example.edu,Student\nBo,,bo@example.edu,TA")
+    assert [(p.roster_id, p.role) for p in roster.people] == [
+        ("001", "student"),
+        ("bo@example.edu", "assistant"),
+    ]
 
 
 def test_a_workbook_reads_as_its_cells_are_shown():

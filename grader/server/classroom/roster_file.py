@@ -1,8 +1,9 @@
 """Reads a roster: a spreadsheet of ids, names and addresses, or an LMS's own export."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from grader.course.assignments import is_in_section
 from grader.server.classroom.people import Role
 from grader.server.classroom.roster_columns import (
     MOODLE_IDS,
@@ -28,6 +29,8 @@ ADDRESS = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
 REFORMATTED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d+[.,]00?|\d{1,3}(,\d{3})+")
 # The login of the student that Canvas's "Student View" makes, whose name is in the teacher's language.
 TEST_LOGIN = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{12,}")
+# How the login of Blackboard's "Student Preview" ends.
+PREVIEW_LOGIN = "_previewuser"
 
 
 @dataclass(frozen=True)
@@ -54,17 +57,17 @@ def read_roster(data: bytes, chosen: Chosen | None = None) -> RosterFile:
     """Raises a Refusal that names every faulty row, up to ten."""
     sheet = read_sheet(data, lambda cells: likeness(cells, chosen or {}))
     columns, canvas = columns_of(sheet.header, chosen or {}), canvas_columns(sheet.header)
-    stand_ins = _stand_ins_for_id(sheet, columns)
+    gives_ids = _gives_every_student_an_id(sheet, columns)
     # Brightspace writes # before an id and a username, to keep a spreadsheet from taking them for numbers.
     mark = "#" if {"orgdefinedid", "endoflineindicator"}.intersection(map(fold, sheet.header)) else ""
     people: dict[str, Listed] = {}
     findings = []
     for number, cells in sheet.rows:
         own, canvas_cells = _pick(cells, columns), _canvas_cells(_pick(cells, canvas))
-        if cells == sheet.header or (canvas and _is_canvas_extra(canvas_cells)):
+        if cells == sheet.header or _is_no_person(own, canvas_cells):
             continue
         own |= {meaning: own.get(meaning, "").removeprefix(mark) for meaning in ("id", "login")}
-        own["id"] = own["id"] or canvas_cells.get("ID") or next(filter(None, map(own.get, stand_ins)), "")
+        own["id"] = own["id"] or canvas_cells.get("ID") or _stand_in_for_id(own, gives_ids)
         try:
             if any(cells[len(sheet.header) :]):
                 raise ValueError("it has more cells than the header; put quotes round a name with a comma")
@@ -72,8 +75,11 @@ def read_roster(data: bytes, chosen: Chosen | None = None) -> RosterFile:
         except ValueError as error:
             findings.append(f"Row {number}: {error}.")
             continue
-        first = people.setdefault(person.roster_id.casefold(), person)
-        if first is not person:
+        key = person.roster_id.casefold()
+        first = people.setdefault(key, person)
+        if _adds_a_section(first, person):
+            people[key] = replace(first, section=f"{first.section}, {person.section}")
+        elif first is not person:
             both = f"Row {first.row} ({first.name}) and row {number} ({person.name})"
             findings.append(f"{both} have the same id, '{person.roster_id}'.")
     refuse_rows(findings)
@@ -112,14 +118,22 @@ def refuse_rows(findings: list[str]) -> None:
         raise Refusal("\n".join([*findings[:MAX_FINDINGS], *more, "Nothing was changed."]))
 
 
-def _stand_ins_for_id(sheet: Sheet, columns: Columns) -> tuple[str, ...]:
-    """Where a file gives ids and one is missing, that is a slip, and an address does not stand in for it."""
+def _gives_every_student_an_id(sheet: Sheet, columns: Columns) -> bool:
     gives_ids = any(_pick(cells, columns).get("id") for _, cells in sheet.rows)
-    return (
-        ("login",)
-        if gives_ids and fold(sheet.header[columns["id"]]) not in MOODLE_IDS
-        else ("login", "email")
-    )
+    return gives_ids and fold(sheet.header[columns["id"]]) not in MOODLE_IDS
+
+
+def _stand_in_for_id(cells: dict[str, str], gives_ids: bool) -> str:
+    """Where the other students have ids, a missing one is a slip, and an address does not stand in for it."""
+    is_student = ROLES.get(fold(cells.get("role", "")), "student") == "student"
+    return cells["login"] or ("" if gives_ids and is_student else cells.get("email", ""))
+
+
+def _adds_a_section(first: Listed, later: Listed) -> bool:
+    """A registrar's list has a row for each section that a person is in."""
+    is_same_person = replace(later, row=first.row, section=first.section) == first
+    is_another = bool(first.section and later.section) and not is_in_section(first.section, later.section)
+    return is_same_person and is_another and len(f"{first.section}, {later.section}") <= MAX_CELL
 
 
 def _canvas_cells(cells: dict[str, str]) -> dict[str, str]:
@@ -127,6 +141,10 @@ def _canvas_cells(cells: dict[str, str]) -> dict[str, str]:
     if "LastName" in cells:
         cells["Student"] = ", ".join(filter(None, [cells.pop("LastName"), cells.pop("FirstName", "")]))
     return cells
+
+
+def _is_no_person(own: dict[str, str], canvas: dict[str, str]) -> bool:
+    return _is_canvas_extra(canvas) if canvas else own.get("login", "").casefold().endswith(PREVIEW_LOGIN)
 
 
 def _is_canvas_extra(cells: dict[str, str]) -> bool:

@@ -18,6 +18,7 @@ MAX_TITLE_ROWS = 50
 SEPARATORS = (",", ";", "\t", "|")
 SAVE_AS = 'Save it from the spreadsheet as "CSV UTF-8".'
 WORKBOOK, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MARKUP = re.compile(r"\s*<(!doctype|\?xml|html|head|meta|table)\b", re.IGNORECASE)
 INVISIBLE = re.compile("[\u200b\u2060\ufeff\u200e\u200f\u202a-\u202e\x1a]")
 # How spreadsheets, and our own exports, mark a cell as text: ="007", '007 and '=1+1.
 MARKED_AS_TEXT = re.compile(r"""="([^"]*)"|'([-=+@\d].*)""")
@@ -49,6 +50,8 @@ def read_sheet(data: bytes, likeness: Callable[[list[str]], int]) -> Sheet:
     if decoded is None or "\0" in str(decoded):
         raise Refusal(f"The file's encoding is not UTF-8, UTF-16 or Windows-1252. {SAVE_AS}")
     text = str(decoded)
+    if MARKUP.match(text):
+        raise Refusal(f"This is HTML or XML, which some systems export under the name .xls. {SAVE_AS}")
     place, number, header = _header([_rows(text, separator) for separator in SEPARATORS], likeness)
     rows = [(n, cells) for n, cells in _rows(text, SEPARATORS[place], checked=True) if n > number]
     return Sheet(header, rows, is_unicode=decoded.encoding != "cp1252")
