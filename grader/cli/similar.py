@@ -67,7 +67,7 @@ def _from_files(slug: str, course: Path | None, files: list[str]) -> tuple[Probl
     problem = load_course(course, strict=False).problem(slug)
     found = gather_files(files, problem).submissions
     return problem, [
-        _Work(each.file, each.student.id if each.student else Path(each.file), each.code) for each in found
+        _Work(each.file, each.student.key if each.student else Path(each.file), each.code) for each in found
     ]
 
 

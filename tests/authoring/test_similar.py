@@ -59,3 +59,11 @@ def test_a_short_problem_is_said_to_be_too_short(tmp_path):
         f"{number}.py": code for number, code in enumerate(solutions(COURSE.problems["per-probabilities"]))
     }
     assert "too short to judge" in similar(tmp_path, "per-probabilities", files).stderr
+
+
+def test_two_students_are_compared_though_their_files_give_no_ids(tmp_path):
+    first, second, *_ = solutions(TREE)
+    name = "HW_1_{}_attempt_2030-01-31-10-11-12_tree.py".format
+    files = {name("ana"): first, name("bo"): disguised(first, 1), name("cy"): second}
+    best, *_ = json.loads(similar(tmp_path, "sum-tree", files, "--json").stdout)
+    assert {best["a"], best["b"]} == {str(tmp_path / name("ana")), str(tmp_path / name("bo"))}

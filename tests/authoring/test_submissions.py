@@ -1,12 +1,13 @@
 """Finding the code in files, notebooks, folders and archives."""
 
 import zipfile
+from pathlib import PurePath
 
 import pytest
 
 from grader.authoring.batch import archive
 from grader.authoring.batch.archive import Unreadable
-from grader.authoring.batch.lms import Student
+from grader.authoring.batch.lms import Student, name_as_saved
 from grader.authoring.batch.submissions import gather
 from tests.support.authoring import RIGHT, notebook, write
 
@@ -87,6 +88,23 @@ def test_an_lms_archive_gives_every_student_a_row(tmp_path):
         Student("Zoë Ng", "55"): RIGHT,
     }
     assert len(batch.submissions) == 4 and len(batch.ignored) == 1
+
+
+def test_blackboards_download_gives_every_student_a_row_and_nobody_a_wrong_id(tmp_path):
+    when = "attempt_2030-01-31-10-11-12"
+    files = {
+        f"HW 1_jdoe_{when}.txt": "Name: Jane Doe",
+        f"HW 1_jdoe_{when}_hw_1_100_final.py": RIGHT,
+        f"HW 1_rroe_{when}.txt": "Name: Rick Roe",
+        f"HW_1_20301234_{when}_hw.py": RIGHT,
+    }
+    batch = gather([zipped(tmp_path / "lms.zip", files)])
+    assert [(s.student, s.error or s.code) for s in batch.submissions] == [
+        (Student("jdoe", "jdoe"), RIGHT),
+        (Student("rroe", "rroe"), "No .py or .ipynb file was handed in."),
+        (Student("HW_1_20301234", ""), RIGHT),
+    ]
+    assert name_as_saved(PurePath(batch.submissions[0].file)).name == "hw_1_100_final.py"
 
 
 def test_an_archive_is_never_unpacked(tmp_path):

@@ -1,4 +1,4 @@
-"""Reads whose work a file is from the name that Canvas or Moodle gave it."""
+"""Reads whose work a file is from the name that Canvas, Moodle or Blackboard gave it."""
 
 import re
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_")
 _MOODLE_PREFIX = re.compile(r".+_\d+_assignsubmission_file_")
+_BLACKBOARD = re.compile(r"(?P<prefix>[^_]*_.+?)_attempt_\d{4}(?:-\d\d){5}(?:_|(?=\.txt$))")
 _ATTACHMENT = r"(?:(?P<file>\d+)_(?=.)|(?=(?:text|link)\.html$))"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{{5}})_{_ATTACHMENT}")
 _AFTER_NAME = re.compile(rf"_(?P<late>LATE_|late_)?(?P<id>\d+)_{_ATTACHMENT}")
@@ -16,14 +17,19 @@ _COPY_NUMBER = re.compile(r"(?:-\d+| ?\(\d+\))+$")
 class Student:
     name: str
     id: str
-    """Canvas's user ID or anonymous id, or Moodle's participant number."""
+    """Canvas's user ID or anonymous id, Moodle's participant number, or Blackboard's username."""
     late: bool = False
+
+    @property
+    def key(self) -> str:
+        """The same for all of one person's files."""
+        return self.id or self.name
 
 
 def name_as_saved(path: PurePath) -> PurePath:
     """The file's name, less what an LMS puts before it and the number that a second copy gets."""
-    moodle, canvas = _MOODLE_PREFIX.match(path.stem), _canvas(path.stem)
-    start = moodle.end() if moodle else canvas[1] if canvas else 0
+    prefix, canvas = _MOODLE_PREFIX.match(path.stem) or _BLACKBOARD.match(path.stem), _canvas(path.stem)
+    start = prefix.end() if prefix else canvas[1] if canvas else 0
     return PurePath(_COPY_NUMBER.sub("", path.stem[start:]) + path.suffix)
 
 
@@ -32,9 +38,17 @@ def student_of(path: PurePath) -> Student | None:
     for part in path.parts:
         if match := MOODLE.match(part):
             return Student(match["name"], match["id"])
+        if match := _BLACKBOARD.match(part):
+            return _blackboard(match["prefix"])
         if "." in part and (canvas := _canvas(part)):
             return canvas[0]
     return None
+
+
+def _blackboard(prefix: str) -> Student:
+    """The prefix is ASSIGNMENT_USERNAME. If either holds an underscore, it is not known where they part."""
+    username = prefix.partition("_")[2]
+    return Student(prefix, "") if "_" in username else Student(username, username)
 
 
 def _canvas(name: str) -> tuple[Student, int] | None:
