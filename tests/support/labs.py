@@ -4,6 +4,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from textwrap import dedent
 
+from threadpoolctl import threadpool_limits
+
 from grader.labs.load import load_lab
 from grader.labs.run import make_job, play
 from grader.labs.run_code import Code
@@ -57,8 +59,9 @@ def run_lab(course, name, methods=(), solutions=None, **options):
     sources = {slug: course.problem(slug).reference for slug in lab.problems} | (solutions or {})
     job = make_job(lab.payload(), sources, options, methods)
     results = job.empty_results()
-    for event in play(job):
-        results.add(*event)
+    with threadpool_limits(1):  # As `grader lab` has it. On a busy machine, more threads are much slower.
+        for event in play(job):
+            results.add(*event)
     return results
 
 
