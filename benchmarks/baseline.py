@@ -13,6 +13,7 @@ from pathlib import Path
 
 from grader.course import Problem
 from grader.runtimes.native.forkserver_client import ONE_THREAD
+from grader.runtimes.native.host_client import NO_PLUGINS
 
 _CONFTEST = """\
 import importlib
@@ -96,7 +97,13 @@ class FreshPytest:
         ]
         start = time.perf_counter()
         (self._folder / f"{name}.py").write_text(code, encoding="utf-8")
-        environment = {**os.environ, **ONE_THREAD, "PYTHONDONTWRITEBYTECODE": "", "SUBMISSION": name}
+        environment = {
+            **os.environ,
+            **ONE_THREAD,
+            **NO_PLUGINS,
+            "PYTHONDONTWRITEBYTECODE": "",
+            "SUBMISSION": name,
+        }
         done = subprocess.run(command, cwd=self._folder, env=environment, capture_output=True, check=False)
         if done.returncode not in (0, 1):
             raise RuntimeError(done.stdout.decode() + done.stderr.decode())

@@ -1,14 +1,17 @@
 """The `grader` command. Command modules import their machinery late, so that start-up stays quick."""
 
+import gc
 import importlib
 import io
 import sys
 import traceback
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-import typer
+from grader.cli.early_judge import early_judge
 
-from grader.cli.common import EXIT_FAULT, EXIT_USAGE, errors
+if TYPE_CHECKING:
+    import typer
 
 _COMMAND_MODULES = (
     "backup",
@@ -28,7 +31,9 @@ _COMMAND_MODULES = (
 _UNIX_MODULES = ("fcntl", "resource")
 
 
-def make_app(modules: Iterable[str] = _COMMAND_MODULES) -> typer.Typer:
+def make_app(modules: Iterable[str] = _COMMAND_MODULES) -> "typer.Typer":
+    import typer
+
     app = typer.Typer(
         help="Graded coding exercises, in the browser or on a server.",
         no_args_is_help=True,
@@ -48,9 +53,13 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # A command that has a module of its name starts without the others.
     named = set(sys.argv[1:2]).intersection(_COMMAND_MODULES)
+    # At Python 3.11's default, collections slow every import, and take half of a large export's time.
+    gc.set_threshold(20_000)
     try:
-        make_app(named or _COMMAND_MODULES)()
+        with early_judge(sys.argv[1:]) as judge:
+            make_app(named or _COMMAND_MODULES)(obj=judge)
     except Exception as error:
+        from grader.cli.common import EXIT_FAULT, EXIT_USAGE, errors
         from grader.course import CourseError
 
         if isinstance(error, CourseError):
@@ -64,3 +73,5 @@ def main() -> None:
         traceback.print_exc()
         errors.print("This is a fault of the grader, not of your input.")
         sys.exit(EXIT_FAULT)
+    finally:
+        gc.freeze()  # Python would walk every object as it exits.

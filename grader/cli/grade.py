@@ -1,6 +1,5 @@
 """`grader grade`."""
 
-import os
 from collections import Counter
 from enum import StrEnum
 from pathlib import Path
@@ -51,15 +50,6 @@ def grade(
     ] = False,
 ) -> None:
     """Grade files. Exits 0 if all passed, and 1 if any did not."""
-    from grader.runtimes.native.host_client import HostClient
-
-    # Most of one file's time goes to imports, so its judge does its own while this process does the rest.
-    started = None
-    if len(files) == 1 and files[0].endswith((".py", ".ipynb")) and os.path.isfile(files[0]):
-        started = HostClient(not no_sandbox, None, warms_up=False)
-        context.call_on_close(started.stop)
-        started.start()
-
     from grader.authoring.batch.grading import grade_all, tests_of
     from grader.authoring.batch.marks import write_marks
     from grader.authoring.judges import cores, open_judges
@@ -78,6 +68,8 @@ def grade(
     submissions = gather_files(files, problem).submissions
     view = feedback if details or len(submissions) == 1 else brief
     size = min(cores(), len(submissions))
+    early = context.obj  # from early_judge.py
+    started = early if early and early.sandbox == (not no_sandbox) else None
 
     if find_line and not problem.find_line:
         errors.print(f"--find-line is ignored: the course has switched it off for {slug}.")

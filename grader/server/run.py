@@ -67,7 +67,6 @@ def serve(settings: Settings, say: Callable[[str], None]) -> None:
             say(services.no_grading)
         say(f"{services.course.settings.title}. Listening on {address}/ until Ctrl+C.")
         gc.freeze()  # what has been made so far stays, and a collection that walked it would stall requests
-        gc.set_threshold(20_000)  # at Python 3.11's default, collections take half of a large export's time
         server.run([listener])
 
 

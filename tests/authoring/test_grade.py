@@ -153,6 +153,14 @@ def test_without_a_sandbox_nothing_runs_until_asked(root, tmp_path):
     assert allowed.returncode == 0 and trace.exists()
 
 
+def test_a_file_that_is_named_like_the_flag_leaves_the_sandbox_on(root, tmp_path):
+    trace = tmp_path / "trace"
+    for name in ("traced.py", "--no-sandbox"):
+        write(root / name, f"open({str(trace)!r}, 'w').close()\n{RIGHT}")
+    run = grader("grade", "p", "--course", root, "--", "traced.py", "--no-sandbox", cwd=root)
+    assert "2 files: 2 passed" in run.stdout and not trace.exists()
+
+
 @pytest.mark.slow
 def test_pyodide_runs_the_hidden_tests(root):
     run = grade(root, "right.py", "wrong.py", "--runtime", "pyodide", "--no-sandbox", "--json")

@@ -79,7 +79,6 @@ def main(control_fd: int, mode: Mode, library: list[str], extras: list[Any]) -> 
     os.environ.clear()
     os.environ.update(kept if libraries.preloaded else {})
     gc.freeze()
-    gc.set_threshold(10_000)
     control.sendall(READY)
 
     children: list[int] = []

@@ -27,7 +27,8 @@ from grader.runtimes.native.forkserver_protocol import (
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
 # With -S the path starts as the standard library alone, which is what a submission may read.
 _START = """
-import json, sys
+import gc, json, sys
+gc.set_threshold(10_000)
 fd, mode, packages, libraries = json.loads(sys.argv.pop())
 library = sys.path[:]
 sys.path += packages

@@ -46,7 +46,6 @@ _COLLECT_SECONDS = 10
 """Of processor time or sleep, to import a problem's tests."""
 _RECORD_SECONDS = 60
 _TICK_SECONDS = 0.25
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @dataclass
@@ -175,7 +174,6 @@ class Host:
             self._control.close()
             for fork_server in self._fork_servers.values():
                 fork_server.reset()
-            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
             spares = self._spares()
             job = json.loads(self._jobs.recv_bytes())
             problem = self._problems[job["slug"]]

@@ -17,6 +17,8 @@ from grader.runtimes.native.time_limit import read_last_stack
 
 _HOST = [sys.executable, "-P", "-Wignore", "-m", "grader.runtimes.native.host_main"]
 _START_SECONDS = 180
+NO_PLUGINS = {"HYPOTHESIS_NO_PLUGINS": "1"}
+"""Hypothesis would import any installed package that offers it a plugin. The browser has none."""
 
 Confinement = bool | Literal["user"]
 
@@ -34,6 +36,7 @@ class JudgeFault(RuntimeError):
 
 class HostClient:
     def __init__(self, sandbox: Confinement, core: int | None, *, warms_up: bool) -> None:
+        self.sandbox = sandbox
         self.loaded: dict[str, str] = {}
         """The version of each problem that the host holds."""
         self.advised: dict[str, str] = {}
@@ -59,7 +62,7 @@ class HostClient:
             fds = [control.fileno(), jobs.fileno(), self._last_stack.fileno()]
             self._process = subprocess.Popen(
                 [*_HOST, *map(str, fds), *self._settings],
-                env={**inherited, **ONE_THREAD, "PYTHONHASHSEED": "0", "PYTHONOPTIMIZE": ""},
+                env={**inherited, **ONE_THREAD, **NO_PLUGINS, "PYTHONHASHSEED": "0", "PYTHONOPTIMIZE": ""},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=fds,
